@@ -1,0 +1,1 @@
+"""Pitch control and performance under pressure, built by Dagster into DuckDB."""

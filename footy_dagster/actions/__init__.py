@@ -1,0 +1,1 @@
+"""Events as SPADL actions, with the minutes played and the clock."""

@@ -1,0 +1,59 @@
+"""The plain tables that every event provider is turned into.
+
+All have one part for each competition and season. `seconds` count from the period's start. Periods 3 and 4
+are extra time, and shoot-outs are left out.
+"""
+
+from footy_dagster.tables import Table, problems_table
+
+# A cup's `stage` is one of STAGES and a league's is null. `kickoff` is in UTC. An unknown coach is null.
+MATCHES = Table(
+    "matches",
+    "One row for each match with event data.",
+    """match_id varchar, competition varchar, season varchar, kickoff timestamp, home_team_id varchar,
+    away_team_id varchar, home_goals integer, away_goals integer, is_cup boolean, stage varchar,
+    neutral boolean, home_coach_id varchar, away_coach_id varchar, home_coach varchar, away_coach varchar,
+    simulated boolean""",
+)
+STAGES = ("group", "early_round", "round_of_16", "quarter_final", "semi_final", "third_place", "final")
+
+TEAMS = Table("teams", "The teams of each competition and season.", "team_id varchar, team varchar")
+
+# `position` is goalkeeper, defender, midfielder, forward or null.
+PLAYERS = Table(
+    "players",
+    "The players of each competition and season.",
+    "player_id varchar, player varchar, full_name varchar, position varchar, birth_date date",
+)
+
+PERIODS = Table(
+    "periods",
+    "How long each period lasted, and how many seconds of the match had elapsed when it began.",
+    "match_id varchar, period integer, length double, elapsed_before double",
+)
+
+APPEARANCES = Table(
+    "appearances",
+    "When each player came on and went off, in elapsed seconds.",
+    """match_id varchar, player_id varchar, team_id varchar, started boolean, elapsed_on double,
+    elapsed_off double""",
+)
+
+# `kind` is goal, own_goal, yellow_card, red_card or duel_won. For both kinds of goal, `team_id` is the team
+# that it counts for. A second yellow is a red_card, and cards shown off the pitch are left out.
+INCIDENTS = Table(
+    "incidents",
+    "Goals, cards and duels won.",
+    "match_id varchar, period integer, seconds double, team_id varchar, player_id varchar, kind varchar",
+)
+
+# Rows are stored by match_id and action_id. An end that is not known is null.
+ACTIONS = Table(
+    "actions",
+    "SPADL actions on a 105 x 68 pitch, with the acting team attacking to the right.",
+    """match_id varchar, action_id integer, period integer, seconds double, team_id varchar,
+    player_id varchar, action_type varchar, result varchar, body_part varchar, start_x float,
+    start_y float, end_x float, end_y float, technique varchar""",
+)
+
+EVENT_PROBLEMS = problems_table("event")

@@ -1,0 +1,1 @@
+"""One module for each group of commands. Heavy imports wait inside the commands, so that they start fast."""

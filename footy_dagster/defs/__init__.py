@@ -1,0 +1,1 @@
+"""Assets, checks, resources, the schedule and sensors: the only place that imports Dagster."""

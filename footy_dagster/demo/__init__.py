@@ -1,0 +1,1 @@
+"""The simulator. All that it writes is simulated."""

@@ -1,0 +1,89 @@
+"""Where things are in a home: the one folder with a user's raw files and all that is built from them."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from footy_dagster.errors import FootyError
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def at(cls, root: Path | str | None = None) -> "Home":
+        """The home at `root`, else at FOOTY_HOME, else at ./footy-data. Nothing is created."""
+        home = cls(Path(root or os.environ.get("FOOTY_HOME") or "footy-data").expanduser().resolve())
+        if home.format_file.exists():
+            version = home.format_file.read_text().strip()
+            if version != str(FORMAT_VERSION):
+                raise FootyError(
+                    f"{home.root} has format version {version}, and this release reads version "
+                    f"{FORMAT_VERSION}. Upgrade footy to open it."
+                )
+        return home
+
+    def create(self) -> None:
+        for folder in (self.raw, self.inbox, self.built):
+            folder.mkdir(parents=True, exist_ok=True)
+        if not self.format_file.exists():
+            draft = self.built / f"format-{os.getpid()}"
+            draft.write_text(f"{FORMAT_VERSION}\n")
+            draft.replace(self.format_file)
+
+    @property
+    def format_file(self) -> Path:
+        return self.root / "format-version"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "footy.toml"
+
+    @property
+    def judgments_file(self) -> Path:
+        return self.root / "judgments.csv"
+
+    @property
+    def raw(self) -> Path:
+        return self.root / "raw"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def built(self) -> Path:
+        """Everything in here can be deleted: the next build makes it again."""
+        return self.root / "built"
+
+    @property
+    def tables(self) -> Path:
+        return self.built / "tables"
+
+    @property
+    def models(self) -> Path:
+        return self.built / "models"
+
+    @property
+    def tensors(self) -> Path:
+        return self.built / "tensors"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.root / "snapshots"
+
+    @property
+    def warehouse(self) -> Path:
+        """A link to the newest finished snapshot."""
+        return self.root / "footy.duckdb"
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.root / ".lock"

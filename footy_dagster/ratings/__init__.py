@@ -1,0 +1,1 @@
+"""Contribution, execution and decision ratings of every action."""

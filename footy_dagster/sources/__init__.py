@@ -1,0 +1,1 @@
+"""One reader a provider: raw files to plain tables."""

@@ -1,0 +1,88 @@
+"""Tables on disk: a folder of Parquet parts for each, replaced whole or not at all."""
+
+import filecmp
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
+
+from footy_dagster.tables import Table
+
+Rows = pd.DataFrame | pa.Table | duckdb.DuckDBPyRelation
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """Yield a draft path that becomes `file` on success.
+
+    The same bytes leave the old file in place, so that what depends on it stays fresh.
+    """
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.draft")
+    try:
+        yield draft
+        filecmp.clear_cache()
+        if not (file.exists() and filecmp.cmp(draft, file, shallow=False)):
+            draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sql_text(value: object) -> str:
+    """A SQL string literal, for the statements that take no parameters."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def file(self, table: Table, part: str = "all") -> Path:
+        return self.folder / table.name / f"{quote(part, safe='')}.parquet"
+
+    def files(self, table: Table) -> list[Path]:
+        return sorted((self.folder / table.name).glob("*.parquet"))
+
+    def parts(self, table: Table) -> list[str]:
+        return [unquote(file.stem) for file in self.files(table)]
+
+    def write(self, table: Table, rows: Rows, part: str = "all") -> None:
+        """Write exactly the table's columns, in its types. NaN in a data frame is stored as null."""
+        casts = ", ".join(f'"{column}"::{kind} as "{column}"' for column, kind in table.types.items())
+        with duckdb.connect() as connection, replacing(self.file(table, part)) as draft:
+            if isinstance(rows, pd.DataFrame):
+                rows = connection.from_df(rows) if len(rows) else connection.sql(table.empty_query)
+            elif isinstance(rows, pa.Table):
+                rows = connection.from_arrow(rows)
+            rows.select(casts).write_parquet(str(draft))
+
+    def keep_parts(self, table: Table, parts: Collection[str]) -> None:
+        for part in set(self.parts(table)) - set(parts):
+            self.file(table, part).unlink()
+
+    def query(self, table: Table, parts: Collection[str] | None = None) -> str:
+        """SQL for the table's rows. A table that was never written has none."""
+        files = [file for file in self.files(table) if parts is None or unquote(file.stem) in parts]
+        if not files:
+            return table.empty_query
+        return f"from read_parquet([{', '.join(map(sql_text, files))}], hive_partitioning = false)"
+
+    def connect(self, *tables: Table, parts: Collection[str] | None = None) -> duckdb.DuckDBPyConnection:
+        """An in-memory connection with a view of each table under its own name."""
+        connection = duckdb.connect(config={"temp_directory": str(self.folder / ".spill")})
+        connection.execute("set enable_progress_bar = false")
+        for table in tables:
+            connection.execute(f"create view {table.name} as {self.query(table, parts)}")
+        return connection
+
+    def read(
+        self, table: Table, columns: Sequence[str] | None = None, parts: Collection[str] | None = None
+    ) -> pd.DataFrame:
+        with self.connect(table, parts=parts) as connection:
+            rows = connection.table(table.name).select(*(columns or table.columns))
+            return rows.to_arrow_table().to_pandas(date_as_object=False)
