@@ -1,0 +1,1 @@
+"""Win probability through a match, and the in-game pressure that follows from it."""
