@@ -1,0 +1,47 @@
+"""Finishes one competition's season: fills in dribbles, puts everyone on one clock, and checks the result."""
+
+from pathlib import Path
+
+import duckdb
+
+PROBLEMS = """
+with scored as (
+    select
+        match_id,
+        count(*) filter ((team_id = home_team_id) = (result = 'success')) as home,
+        count(*) filter ((team_id = home_team_id) != (result = 'success')) as away
+    from actions
+    join matches using (match_id)
+    where result = 'owngoal' or (result = 'success' and starts_with(action_type, 'shot'))
+    group by match_id
+),
+
+sides as (
+    select match_id, unnest([home_team_id, away_team_id]) as team_id from matches semi join periods using (match_id)
+)
+
+select match_id, format(
+    'The events give {}-{}, and the official score of {}-{} stands.',
+    coalesce(home, 0), coalesce(away, 0), home_goals, away_goals
+) as problem
+from matches
+semi join periods using (match_id)
+left join scored using (match_id)
+where coalesce(home, 0) != home_goals or coalesce(away, 0) != away_goals
+union all
+select match_id, 'The match has no events.' from matches anti join periods using (match_id)
+union all
+select match_id, format('{} has no line-up, so its players get no minutes.', team_id)
+from sides
+anti join appearances using (match_id, team_id)
+order by all
+"""
+
+
+def assemble(connection: duckdb.DuckDBPyConnection) -> None:
+    """Create periods, actions, appearances, incidents and match_problems.
+
+    The connection must have matches, plays, period_lengths, recorded_incidents and lineup_changes.
+    """
+    connection.execute(Path(__file__).with_suffix(".sql").read_text())
+    connection.execute(f"create table match_problems as {PROBLEMS}")

@@ -1,0 +1,58 @@
+"""Whether a piece of work is up to date, judged by its code, its settings and the files it read and wrote."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from footy_dagster.store import replacing
+
+PACKAGE = Path(__file__).parent
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+
+
+@cache
+def code_digest(*places: str | Path) -> str:
+    """A digest of files and whole folders, given relative to the package."""
+    found = (file for place in places for file in [PACKAGE / place, *sorted((PACKAGE / place).rglob("*"))])
+    files = [file for file in found if file.is_file() and "__pycache__" not in file.parts]
+    return digest(*(hashlib.sha256(file.read_bytes()).digest() for file in files))
+
+
+def file_states(files: Iterable[Path], root: Path) -> dict[str, list[int] | None]:
+    """Sizes and times of change. Names are relative, so that a home can be moved."""
+    stats = ((file, file.stat() if file.exists() else None) for file in files)
+    return {os.path.relpath(file, root): stat and [stat.st_size, stat.st_mtime_ns] for file, stat in stats}
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """The record of one finished piece of work, held against the fingerprint of what it would read now."""
+
+    file: Path
+    root: Path
+    fingerprint: str
+
+    @property
+    def fresh(self) -> bool:
+        if not self.file.exists():
+            return False
+        record = json.loads(self.file.read_text())
+        outputs = file_states((self.root / name for name in record["outputs"]), self.root)
+        return record["fingerprint"] == self.fingerprint and record["outputs"] == outputs
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        return json.loads(self.file.read_text())["notes"]
+
+    def save(self, outputs: Iterable[Path], notes: dict[str, Any] | None = None) -> None:
+        record = {"fingerprint": self.fingerprint, "outputs": file_states(outputs, self.root), "notes": notes}
+        with replacing(self.file) as draft:
+            draft.write_text(json.dumps(record))

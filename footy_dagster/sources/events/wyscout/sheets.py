@@ -1,0 +1,163 @@
+"""Wyscout's matches, with their line-ups, and its lists of teams, players, coaches and competitions."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from footy_dagster.actions.calendar import knockout_stages, season_name
+from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
+from footy_dagster.errors import BadFile
+from footy_dagster.sources.events.source import LINEUP_CHANGES
+from footy_dagster.store import Rows
+from footy_dagster.tables import Table
+
+Record = dict[str, Any]
+
+
+@contextmanager
+def _records(file: Path) -> Iterator[list[Record]]:
+    try:
+        yield list(json.loads(file.read_bytes()))
+    except json.JSONDecodeError as error:
+        raise BadFile(file, f"is empty, cut off or not JSON ({error})") from None
+    except KeyError as error:
+        raise BadFile(file, f"has a record without {error}") from None
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise BadFile(file, f"is not in Wyscout's layout ({error})") from None
+
+
+def _id(number: object) -> str | None:
+    whole = _number(number)
+    return f"wyscout-{whole}" if whole else None
+
+
+def _number(value: Any) -> int:
+    """Line-ups hold numbers as text, "null" among them."""
+    return 0 if value in (None, "null", "") else int(value)
+
+
+def _name(text: str) -> str:
+    """Names are escaped twice, and some have soft hyphens."""
+    unescaped = re.sub(r"(\\u[0-9a-fA-F]{4})+", lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    return " ".join(unescaped.replace("\xad", "").split())
+
+
+def read_teams(file: Path) -> dict[Table, Rows]:
+    with _records(file) as teams:
+        rows = [(_id(team["wyId"]), _name(team["name"])) for team in teams]
+    return {TEAMS: pd.DataFrame(rows, columns=TEAMS.columns)}
+
+
+def read_players(file: Path) -> dict[Table, Rows]:
+    with _records(file) as players:
+        rows = [
+            (
+                _id(player["wyId"]),
+                _name(player["shortName"]),
+                _name(f"{player.get('firstName') or ''} {player.get('lastName') or ''}") or None,
+                (player.get("role") or {}).get("name", "").lower() or None,
+                date.fromisoformat(player["birthDate"]) if player.get("birthDate") else None,
+            )
+            for player in players
+        ]
+    return {PLAYERS: pd.DataFrame(rows, columns=PLAYERS.columns)}
+
+
+def _read_lookup(file: Path) -> dict[int, Record]:
+    with _records(file) as records:
+        return {
+            _number(record["wyId"]): record | {"name": _name(record.get("name") or record["shortName"])}
+            for record in records
+        }
+
+
+def check_lookup(file: Path) -> dict[Table, Rows]:
+    _read_lookup(file)
+    return {}
+
+
+def _lookup(files: Sequence[Path]) -> dict[int, Record]:
+    found: dict[int, Record] = {}
+    for file in files:
+        with suppress(BadFile):  # check_lookup reports it, and the matches can do without
+            found |= _read_lookup(file)
+    return found
+
+
+def _moment(minute: int, extra_time: bool) -> tuple[int, float]:
+    """The period and second of a minute on the match clock. A period's first minute stands for the break."""
+    starts = (0, 45, 90, 105) if extra_time else (0, 45)
+    period = max(1, sum(minute > start for start in starts))
+    minutes_in = minute - starts[period - 1]
+    return period, 0.0 if minutes_in == 1 and period > 1 else max(minutes_in - 0.5, 0.5) * 60
+
+
+def _lineup_changes(formation: Record, extra_time: bool) -> Iterator[tuple[Any, ...]]:
+    starters, bench, substitutions = (
+        listed if isinstance(listed := formation.get(key), list) else []
+        for key in ("lineup", "bench", "substitutions")
+    )
+    for player in starters:
+        yield 1, 0.0, _id(player["playerId"]), None, False
+    for change in substitutions:
+        moment = _moment(_number(change["minute"]), extra_time)
+        yield *moment, _id(change["playerIn"]), _id(change["playerOut"]), False
+    for player in starters + bench:
+        if minute := _number(player.get("redCards")):
+            yield *_moment(minute, extra_time), None, _id(player["playerId"]), True
+
+
+def read_matches(file: Path, competitions: Sequence[Path], coaches: Sequence[Path]) -> dict[Table, Rows]:
+    competition_of, coach_of = _lookup(competitions), _lookup(coaches)
+    rows: list[Record] = []
+    changes: list[tuple[Any, ...]] = []
+    with _records(file) as matches:
+        for match in matches:
+            if match.get("status", "Played") != "Played":
+                continue
+            competition = competition_of.get(match["competitionId"], {})
+            row = {
+                "match_id": f"wyscout-{int(match['wyId'])}",
+                "competition": competition.get("name", f"Wyscout competition {match['competitionId']}"),
+                "kickoff": datetime.fromisoformat(match["dateutc"]).replace(tzinfo=None),
+                "edition": f"{match['competitionId']} {match.get('seasonId')}",
+                "round": match.get("roundId"),
+                "in_group": bool(match.get("groupName")),
+                "is_cup": "cup" in competition["format"].lower()
+                if "format" in competition
+                else "groupName" in match,
+                "neutral": competition.get("type") == "international",
+            }
+            sides = {team["side"]: team for team in match["teamsData"].values()}
+            # A shoot-out straight after 90 minutes leaves scoreET at zero.
+            extra_time = match.get("duration", "Regular") != "Regular"
+            for side in ("home", "away"):
+                team = sides[side]
+                row[f"{side}_team_id"] = team_id = f"wyscout-{int(team['teamId'])}"
+                row[f"{side}_goals"] = max(_number(team["score"]), _number(team.get("scoreET")))
+                row[f"{side}_coach_id"] = _id(team.get("coachId"))
+                row[f"{side}_coach"] = coach_of.get(_number(team.get("coachId")), {}).get("name")
+                lineup = _lineup_changes(team.get("formation") or {}, extra_time)
+                changes += [(row["match_id"], team_id, *change) for change in lineup]
+            rows.append(row)
+    if not rows:
+        raise BadFile(file, "has no played matches")
+    table = pd.DataFrame(rows).drop_duplicates("match_id", keep="last")
+    table["simulated"] = table["competition"].str.startswith("Simulated")
+    for _, edition in table.groupby("edition"):
+        is_cup = edition["is_cup"].iloc[0]
+        table.loc[edition.index, "season"] = season_name(
+            edition["kickoff"], tournament=edition["neutral"].iloc[0]
+        )
+        table.loc[edition.index, "stage"] = knockout_stages(edition) if is_cup else ""
+    table["stage"] = table["stage"].replace("", None)
+    return {
+        MATCHES: table,
+        LINEUP_CHANGES: pd.DataFrame(changes, columns=LINEUP_CHANGES.columns).drop_duplicates(),
+    }
