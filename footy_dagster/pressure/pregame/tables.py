@@ -23,4 +23,5 @@ PREGAME_PRESSURE = Table(
     f"{_FEATURES}, pressure double",
 )
 PREGAME_PROBLEMS = problems_table("pregame")
+JUDGMENT_PROBLEMS = problems_table("judgment")
 PREGAME_METRICS = metrics_table("pregame")

@@ -1,0 +1,139 @@
+"""The gradient-boosted ranker that turns features into pre-game pressure."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import lightgbm as lgb
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from footy_dagster.pressure.pregame.simulation import OUTCOMES
+
+FLOOR = 0.25
+MEDIAN_PRESSURE = FLOOR + (1 - FLOOR) / 2
+ROUNDS = 300
+PARAMETERS = {
+    "max_depth": 4,
+    "learning_rate": 0.1,
+    "min_data_in_leaf": 3,
+    "lambda_l2": 3.0,
+    # Random cuts make a few hundred pairs yield smooth responses, not a few big steps.
+    "extra_trees": True,
+    "feature_fraction": 0.5,
+    "max_bin": 63,
+    "min_data_in_bin": 1,
+    "feature_pre_filter": False,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_row_wise": True,
+    "verbose": -1,
+}
+STAKES = [f"{outcome}_importance" for outcome in OUTCOMES]
+# What can only raise pressure, and what can only lower it, until a home's own judges say otherwise.
+RAISES = {*STAKES, "importance", "top_stake", "ambition", "position_gap", "fall", "winless_run", "rivalry"}
+LOWERS = {"form_points", "form_against_elo", "season_against_elo", "last_result", "last_season_position"}
+AS_STORED = [
+    *STAKES,
+    "importance",
+    "ambition",
+    "relegation_chance",
+    "form_points",
+    "form_against_elo",
+    "season_against_elo",
+    "winless_run",
+    "expected_points",
+    "rivalry",
+    "is_home",
+    "is_cup",
+    "attendance",
+]
+SETTLED_COACH_DAYS = 365
+# With this many judgments of its own, a home gives the default ranker half its weight.
+HALFWAY_JUDGMENTS = 150
+
+
+def ranker_inputs(fixtures: pd.DataFrame) -> pd.DataFrame:
+    """Places are shares of the league, so that one ranker serves leagues of any size."""
+    size, position, left = (fixtures[c].astype(float) for c in ("league_size", "position", "matches_left"))
+    last_season = fixtures["last_season_position"].astype(float).mask(fixtures["promoted"].eq(True), size)
+    inputs = fixtures[AS_STORED].astype(float)
+    return inputs.assign(
+        top_stake=inputs[[*STAKES, "importance"]].max(axis=1),
+        position=position / size,
+        position_gap=fixtures["position_gap"].astype(float) / size,
+        last_season_position=(last_season / size).fillna(0.5),
+        fall=((position - last_season) / size).fillna(0),
+        progress=fixtures["played"] / (fixtures["played"] + left),
+        last_result=fixtures["last_five"].str[-1:].map({"W": 3, "D": 1, "L": 0}).astype(float),
+        coach_days=fixtures["coach_days"].astype(float).fillna(np.inf).clip(upper=SETTLED_COACH_DAYS),
+    )
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A weighted sum of tree models, and the sorted scores of the fixtures that fix its percentiles."""
+
+    stages: tuple[tuple[float, lgb.Booster], ...]
+    scale: np.ndarray
+
+    def scores(self, inputs: pd.DataFrame) -> np.ndarray:
+        """The difference of two scores is the log-odds that a judge picks the first."""
+        return np.sum(
+            [
+                weight * np.asarray(trees.predict(inputs[trees.feature_name()].to_numpy(), num_threads=1))
+                for weight, trees in self.stages
+            ],
+            axis=0,
+        )
+
+    def pressure(self, inputs: pd.DataFrame) -> np.ndarray:
+        """0.25 + 0.75 x the score's percentile."""
+        levels, counts = np.unique(self.scale, return_counts=True)
+        percentiles = (counts.cumsum() - counts / 2) / counts.sum()
+        return FLOOR + (1 - FLOOR) * np.interp(self.scores(inputs), levels, percentiles, left=0, right=1)
+
+    def scaled_on(self, inputs: pd.DataFrame) -> "Ranker":
+        return Ranker(self.stages, np.sort(self.scores(inputs)))
+
+
+def fit_ranker(inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
+    """Learn from pairs of rows of `inputs`, in which `more` had more pressure than `less`."""
+    directions = [(column in RAISES) - (column in LOWERS) for column in inputs]
+    trees = _boost(inputs, pairs, np.zeros(len(inputs)), ROUNDS, {"monotone_constraints": directions})
+    return Ranker(((1.0, trees),), np.empty(0)).scaled_on(inputs.iloc[np.unique(pairs[["more", "less"]])])
+
+
+def adapt_ranker(default: Ranker, inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
+    """Boost on from the default ranker, whose weight fades as a home's own judgments grow."""
+    weight = 1 / (1 + (len(pairs) / HALFWAY_JUDGMENTS) ** 2)
+    trees = _boost(inputs, pairs, weight * default.scores(inputs), min(len(pairs), ROUNDS), {})
+    faded = tuple((weight * share, stage) for share, stage in default.stages)
+    return Ranker((*faded, (1.0, trees)), default.scale)
+
+
+def _boost(
+    inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds: int, extra: dict
+) -> lgb.Booster:
+    """Minimise the sum of -ln logistic(score of more - score of less), with one row for each fixture."""
+    rows, places = np.unique(pairs[["more", "less"]].to_numpy(), return_inverse=True)
+    more, less = places.reshape(-1, 2).T
+
+    def pairwise_loss(scores: np.ndarray, _: lgb.Dataset) -> tuple[np.ndarray, np.ndarray]:
+        wrong = expit(scores[less] - scores[more])
+        both = np.r_[more, less]
+        return np.bincount(both, np.r_[-wrong, wrong]), np.bincount(both, np.tile(wrong * (1 - wrong), 2))
+
+    fixtures = lgb.Dataset(inputs.iloc[rows], init_score=start[rows])
+    return lgb.train({**PARAMETERS, **extra, "objective": pairwise_loss}, fixtures, rounds)
+
+
+def save_ranker(ranker: Ranker, folder: Path) -> None:
+    ((_, trees),) = ranker.stages
+    trees.save_model(folder / "ranker.txt")
+    np.savetxt(folder / "scale.txt", ranker.scale, fmt="%.17g")
+
+
+def load_ranker(folder: Path) -> Ranker:
+    trees = lgb.Booster(model_str=(folder / "ranker.txt").read_text())
+    return Ranker(((1.0, trees),), np.loadtxt(folder / "scale.txt"))
