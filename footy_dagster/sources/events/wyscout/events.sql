@@ -3,7 +3,8 @@
 -- kind:  1 duel, 2 foul, 3 set piece, 4 keeper leaves his line, 5 interruption, 6 offside, 7 touch, 8 pass,
 --        9 save attempt, 10 shot
 -- tags:  101 goal, 102 own goal, 403 head or body, 503 and 504 take-on, 701 lost, 703 won, 801 high,
---        1401 interception, 1601 sliding tackle, 1701 red, 1702 yellow, 1703 second yellow, 1801 accurate
+--        1201-1209 on target, 1210-1223 wide or against the frame, 1401 interception,
+--        1601 sliding tackle, 1701 red, 1702 yellow, 1703 second yellow, 1801 accurate
 
 create macro wyscout_id(id) as 'wyscout-' || nullif(id, 0);
 create macro is_placeholder(spot) as spot is null or (spot.x = spot.y and spot.x in (0, 100));
@@ -11,8 +12,12 @@ create macro is_placeholder(spot) as spot is null or (spot.x = spot.y and spot.x
 create macro in_metres(spot) as case when spot.x + spot.y is not null then {
     x: (1.05 * least(greatest(spot.x, 0), 100))::float, y: (68 - 0.68 * least(greatest(spot.y, 0), 100))::float
 } end;
-create macro turned(spot, needed) as
-    case when needed and spot is not null then {x: 105 - spot.x, y: 68 - spot.y} else spot end;
+create macro turned(spot) as case when spot is not null then {x: 105 - spot.x, y: 68 - spot.y} end;
+-- A shot's recorded end is a placeholder, but unless it was blocked, a tag says where it met the goal.
+create macro shot_end(zone, scored) as case when zone is not null then {
+    x: if(zone <= 1209 and not scored, 103, 105)::float,
+    y: (34 + [0, -2.5, 0, 2.5, 2.5, -2.5, 0, 2.5, -2.5, -6, 6, 6, -6, 0, 6, -6, -3.7, 3.7, 3.7, -3.7, 0, 3.7, -3.7][zone - 1200])::float
+} end;
 
 create table events as
 with named as (
@@ -46,6 +51,7 @@ select
     1701 in tag_ids or 1703 in tag_ids as red_card,
     1702 in tag_ids as yellow_card,
     1801 in tag_ids as accurate,
+    list_filter(tag_ids, lambda tag: tag between 1201 and 1223)[1] as goal_zone,
     case
         -- These come without a position, so they get their usual one.
         when sub = 34 then {x: 5.5::float, y: 34::float}
@@ -116,7 +122,7 @@ typed as (
             -- A touch that the player follows up himself is left to the dribble that fills the gap.
             when sub = 72 and not kept and next_holder is not null then 'bad_touch'
             when sub = 72 and next_team = team and next_player != player and next_kind != 1 then 'pass'
-            when beaten then null
+            when beaten or (kind = 4 and next_kind = 9) then null
             when kind = 9 then 'keeper_save'
             when kind = 4 and next_player = player then if(meets_cross, 'keeper_claim', 'keeper_pick_up')
             when kind = 4 and meets_cross then 'keeper_punch'
@@ -151,9 +157,10 @@ select
     end as body_part,
     start,
     case
-        when own_goal or starts_with(action_type, 'shot') then null
+        when own_goal then null
+        when starts_with(action_type, 'shot') then shot_end(goal_zone, goal)
         when kind = 2 then start
-        when opens_duel then turned(next_finish, true)
+        when opens_duel then turned(next_finish)
         else finish
     end as finish,
     case when action_type != 'pass' then null when sub = 83 then 'high' when sub = 84 then 'launch'
