@@ -1,0 +1,173 @@
+"""The figures of docs/win-probability.md.
+
+    python benchmarks/win_probability.py HOME [--nuts] [--threshold [--unlike OTHER_HOME]]
+
+HOME is a home built from Wyscout's open data and the earlier results. OTHER_HOME holds football of another
+kind, such as 1,520 simulated matches.
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.defs.win_probability import READS
+from footy_dagster.evaluation import calibration_bins, calibration_error
+from footy_dagster.home import Home
+from footy_dagster.pressure.win_probability.design import Design, laplace
+from footy_dagster.pressure.win_probability.fit import build_model, fit, summarise
+from footy_dagster.pressure.win_probability.posterior import Posterior
+from footy_dagster.pressure.win_probability.predict import RESULTS, result_probabilities
+from footy_dagster.pressure.win_probability.scoring import (
+    BASELINES,
+    poisson_forecast,
+    ranked_probability_scores,
+    results,
+)
+from footy_dagster.pressure.win_probability.states import States, read_states
+from footy_dagster.store import Store
+
+SPLIT = "2018-03-01"
+NUTS_MATCHES = 300
+OWN_MATCHES = (50, 100, 200, 300, 500, 750, 1000)
+SAMPLES = 5
+
+
+def load(root: Path) -> States:
+    with Store(Home.at(root).tables).connect(*READS) as connection:
+        return read_states(connection)
+
+
+def match_scores(forecast: np.ndarray, tested: States) -> np.ndarray:
+    return ranked_probability_scores(forecast, results(tested)).reshape(len(tested.matches), -1).mean(axis=1)
+
+
+def score(posterior: Posterior, tested: States) -> float:
+    return match_scores(result_probabilities(posterior, tested)[0], tested).mean()
+
+
+def standard_split(training: States, tested: States) -> Posterior:
+    began = time.process_time()
+    fitted = fit(training)
+    print(f"Trained on {len(training.matches)} matches and tested on {len(tested.matches)}")
+    print(f"ADVI: {fitted.steps} steps, {time.process_time() - began:.1f} s, drift {fitted.drift:.3f}")
+    forecast, happened = result_probabilities(fitted.posterior, tested)[0], results(tested)
+    ours = match_scores(forecast, tested)
+    rivals = {name: poisson_forecast(training, tested, features) for name, features in BASELINES.items()}
+    for name, rival in {"Footy": forecast, **rivals}.items():
+        theirs = match_scores(rival, tested)
+        each = [calibration_error(calibration_bins(rival[:, i], happened[:, i])) for i in range(len(RESULTS))]
+        print(
+            f"  {name}: RPS {theirs.mean():.4f}, behind ours by {(theirs - ours).mean():.4f} "
+            f"(s.e. {(theirs - ours).std() / np.sqrt(len(ours)):.4f}), "
+            f"calibration error {calibration_error(calibration_bins(rival, happened)):.4f}, "
+            f"by result {np.round(each, 4)}"
+        )
+    return fitted.posterior
+
+
+def hard_cases(posterior: Posterior, tested: States, neutral: States) -> None:
+    """How often one side was expected to win or draw, and how often it did."""
+    frame, lead = tested.frames.frame.to_numpy()[:, None], tested.lead
+    a_man_down = tested.other_features["red_cards"] > tested.other_features["opponent_red_cards"]
+    cases = {
+        "one ahead in the last 10 frames": (tested, (frame >= 90) & (lead == 1)),
+        "level in the last 10 frames, at home": (tested, (frame >= 90) & (lead == 0) & [True, False]),
+        "a man down": (tested, a_man_down),
+        "first named at a neutral ground": (neutral, np.tile([True, False], (len(neutral.frames), 1))),
+    }
+    for name, (states, sides) in cases.items():
+        forecast, happened = (
+            np.stack([values, values[:, ::-1]], axis=1)[sides][:, :2].mean(axis=0)
+            for values in (result_probabilities(posterior, states)[0], results(states))
+        )
+        matches = states.frames.match_id[sides.any(axis=1)].nunique()
+        print(
+            f"  {name} ({matches} matches): win, draw expected {forecast.round(3)}, seen {happened.round(3)}"
+        )
+
+
+def against_nuts(training: States, tested: States) -> None:
+    import nutpie
+
+    subset = training.regulation_time(training.matches.match_id.sample(NUTS_MATCHES, random_state=0))
+    began = time.process_time()
+    advi = fit(subset)
+    advi_seconds = time.process_time() - began
+    design = Design.of(subset)
+    start = laplace(design)
+    compiled = nutpie.compile_pymc_model(build_model(design, start))
+    began = time.process_time()
+    trace = nutpie.sample(compiled, draws=1000, tune=400, chains=2, cores=1, seed=0, progress_bar=False)
+    print(f"\nOn {NUTS_MATCHES} matches: ADVI {advi_seconds:.1f} s, NUTS {time.process_time() - began:.1f} s")
+    sigma = trace.posterior["sigma"].to_numpy().ravel()
+    nuts = summarise(design, start, trace.posterior["whitened"].to_numpy().reshape(len(sigma), -1), sigma)
+    ours, theirs = advi.posterior.weights(), nuts.weights()
+    gap, ratio = (ours.weight - theirs.weight).abs() / theirs.weight_sd, ours.weight_sd / theirs.weight_sd
+    moved = np.abs(result_probabilities(advi.posterior, tested)[0] - result_probabilities(nuts, tested)[0])
+    print(
+        f"  divergences {int(trace.sample_stats['diverging'].sum())}; sigma {advi.sigma:.4f} and {sigma.mean():.4f}"
+    )
+    print(f"  weights apart by {gap.mean():.2f} standard deviations, at most {gap.max():.2f}")
+    print(
+        f"  ADVI's standard deviations over NUTS's: {ratio.mean():.2f} ({ratio.min():.2f} to {ratio.max():.2f})"
+    )
+    print(f"  probabilities apart by {moved.mean():.4f}, at most {moved.max():.4f}")
+    print(f"  RPS {score(advi.posterior, tested):.4f} and {score(nuts, tested):.4f}")
+
+
+def own_against(reference: Posterior, home: States) -> None:
+    """Models of some of the home's first 70% of matches, against the reference, on the rest."""
+    ids = home.matches.match_id
+    earlier, tested = ids[: int(0.7 * len(ids))], home.regulation_time(ids[int(0.7 * len(ids)) :])
+    own = {
+        size: np.mean(
+            [
+                score(fit(home.regulation_time(earlier.sample(size, random_state=seed))).posterior, tested)
+                for seed in range(SAMPLES)
+            ]
+        )
+        for size in OWN_MATCHES
+        if size <= len(earlier)
+    }
+    print(
+        f"    own RPS less the reference's: {(pd.Series(own) - score(reference, tested)).round(4).to_dict()}"
+    )
+
+
+def threshold(training: States, posterior: Posterior, unlike: Path | None) -> None:
+    """Only the training period is used, and the reference never sees the home's leagues."""
+    print("\nWhere a home's own model starts to win")
+    ids, competition = training.matches.match_id, training.matches.competition
+    names = sorted(competition.unique())
+    for chosen in (names[:2], names[2:]):
+        print(f"  {' and '.join(chosen)}, with a reference from the other two")
+        reference = fit(training.regulation_time(ids[~competition.isin(chosen)])).posterior
+        own_against(reference, training.regulation_time(ids[competition.isin(chosen)]))
+    if unlike:
+        print("  the other home, with a reference from the four leagues")
+        own_against(posterior, load(unlike))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("--nuts", action="store_true")
+    parser.add_argument("--threshold", action="store_true")
+    parser.add_argument("--unlike", type=Path)
+    arguments = parser.parse_args()
+    states = load(arguments.home)
+    ids, neutral, early = states.matches.match_id, states.matches.neutral, states.matches.kickoff < SPLIT
+    training, tested = (states.regulation_time(ids[~neutral & part]) for part in (early, ~early))
+    posterior = standard_split(training, tested)
+    hard_cases(posterior, tested, states.regulation_time(ids[neutral]))
+    if arguments.nuts:
+        against_nuts(training, tested)
+    if arguments.threshold:
+        threshold(training, posterior, arguments.unlike)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+select
+    match_id,
+    frame,
+    period,
+    start_seconds,
+    end_seconds,
+    minute,
+    home_goals,
+    away_goals,
+    p_home,
+    p_draw,
+    p_away,
+    p_home_sd,
+    p_draw_sd,
+    p_away_sd,
+    home_pressure,
+    away_pressure,
+    home_defending_pressure,
+    away_defending_pressure
+from {{ source('built', 'win_probability') }}

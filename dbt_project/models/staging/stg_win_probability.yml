@@ -1,0 +1,4 @@
+sources:
+  - name: built
+    tables:
+      - name: win_probability

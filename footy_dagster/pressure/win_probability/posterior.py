@@ -1,0 +1,48 @@
+"""A fitted model: what is believed about the weights in each frame."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.pressure.win_probability.states import FEATURES
+
+POSTERIOR_FILE, METRICS_FILE, CALIBRATION_FILE = "posterior.npz", "metrics.csv", "calibration.csv"
+# A home with fewer whole matches is better served by the reference model.
+FEWEST_MATCHES = 500
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """The weights' `mean` (frames, features) and `covariance`, for (features - `centre`) / `scale`."""
+
+    centre: np.ndarray
+    scale: np.ndarray
+    mean: np.ndarray
+    covariance: np.ndarray
+
+    @classmethod
+    def from_draws(cls, centre: np.ndarray, scale: np.ndarray, weights: np.ndarray) -> "Posterior":
+        """`weights` is (draws, frames, features)."""
+        covariance = np.array([np.cov(frame, rowvar=False) for frame in weights.swapaxes(0, 1)])
+        return cls(centre, scale, weights.mean(axis=0), covariance)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Posterior":
+        with np.load(folder / POSTERIOR_FILE, allow_pickle=False) as arrays:
+            return cls(**arrays)
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / POSTERIOR_FILE, **asdict(self))
+
+    def weights(self) -> pd.DataFrame:
+        frames = len(self.mean)
+        return pd.DataFrame(
+            {
+                "feature": np.repeat(FEATURES, frames),
+                "frame": np.tile(np.arange(frames), len(FEATURES)),
+                "weight": self.mean.T.ravel(),
+                "weight_sd": np.sqrt(self.covariance.diagonal(axis1=1, axis2=2)).T.ravel(),
+            }
+        )

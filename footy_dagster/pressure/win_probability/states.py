@@ -1,0 +1,164 @@
+"""The state of each match at the start of each frame, and the model's features."""
+
+from dataclasses import dataclass, replace
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from footy_dagster.pressure.win_probability.frames import (
+    ALL_FRAMES,
+    REGULATION_FRAMES,
+    cut_periods,
+    list_frames,
+)
+
+FEATURES = (
+    "constant",
+    "home",
+    "elo_difference",
+    "goals",
+    "goal_difference",
+    "one_behind",
+    "yellow_cards",
+    "opponent_yellow_cards",
+    "red_cards",
+    "opponent_red_cards",
+    "recent_attacking_passes",
+    "recent_duel_share",
+    "attacking_pass_edge",
+    "shot_edge",
+)
+CONSTANT, HOME = 0, 1
+
+RECENT_FRAMES = 10
+# An edge is a lead in passes or shots for each frame so far, as if this many level frames had come first.
+LEVEL_FRAMES = 20
+# Past these, a rout says no more about the next goal.
+MOST_GOALS, WIDEST_LEAD = 4, 3
+
+TALLIED = ("goal", "yellow_card", "red_card", "duel_won", "attacking_pass", "shot")
+TALLY = """
+    with happenings as (
+        select match_id, period, seconds, team_id, if(kind = 'own_goal', 'goal', kind) as kind from incidents
+        union all
+        select match_id, period, seconds, team_id, case
+            when action_type in ('shot', 'shot_freekick') then 'shot'
+            when action_type in ('pass', 'cross') and result = 'success' and end_x > greatest(70, start_x)
+                then 'attacking_pass'
+        end as kind
+        from actions where kind is not null
+    )
+    select
+        list_position($kinds, kind) - 1 as kind, match_number,
+        first_frame + least(greatest(floor(seconds / width), 0), frames - 1)::integer as frame,
+        (team_id = away_team_id)::integer as side, count(*) as times
+    from happenings join cut using (match_id, period)
+    where team_id in (home_team_id, away_team_id)
+    group by all"""
+
+
+@dataclass(frozen=True)
+class States:
+    """Each array has a row for each of `frames`, then the home and away sides.
+
+    `matches` are in order of kick-off, and so are the frames. A match is `whole` if it has all of regulation
+    time and its events give the official score.
+    """
+
+    matches: pd.DataFrame
+    frames: pd.DataFrame
+    goals: np.ndarray
+    goals_to_come: np.ndarray
+    other_features: dict[str, np.ndarray]
+
+    @property
+    def lead(self) -> np.ndarray:
+        return self.goals - self.goals[:, ::-1]
+
+    def features(self) -> np.ndarray:
+        """(rows, sides, FEATURES), not yet standardised."""
+        columns = self.other_features | {
+            "constant": np.ones_like(self.goals),
+            "goals": np.minimum(self.goals, MOST_GOALS),
+            "goal_difference": self.lead.clip(-WIDEST_LEAD, WIDEST_LEAD),
+            "one_behind": self.lead == -1,
+        }
+        return np.stack([columns[name] for name in FEATURES], axis=-1, dtype=np.float32)
+
+    def after_goal(self, side: int) -> "States":
+        return replace(self, goals=self.goals + np.eye(2, dtype=self.goals.dtype)[side])
+
+    def training_keys(self) -> list[str]:
+        """One for each whole match. Elo is part of it, as adding earlier results calls for a new fit."""
+        whole = self.matches[self.matches.whole]
+        return [
+            f"{row.match_id} {row.home_goals}-{row.away_goals} {row.elo_difference:.0f}"
+            for row in whole.itertuples()
+        ]
+
+    def regulation_time(self, match_ids: pd.Series) -> "States":
+        """The first 100 frames of those of the matches that are whole, to train or test on."""
+        matches = self.matches[self.matches.whole & self.matches.match_id.isin(match_ids)]
+        rows = (
+            self.frames.match_id.isin(matches.match_id) & (self.frames.frame < REGULATION_FRAMES)
+        ).to_numpy()
+        other = {name: values[rows] for name, values in self.other_features.items()}
+        return States(matches, self.frames[rows], self.goals[rows], self.goals_to_come[rows], other)
+
+
+def read_states(connection: duckdb.DuckDBPyConnection) -> States:
+    """From the tables `matches`, `periods`, `incidents`, `actions` and `pregame_features`."""
+    matches = connection.sql("""
+        select
+            matches.match_id, competition, kickoff, home_team_id, away_team_id, home_goals, away_goals,
+            coalesce(neutral, false) as neutral, coalesce(elo - opponent_elo, 0) as elo_difference
+        from matches left join pregame_features as home
+            on home.match_id = matches.match_id and home.team_id = home_team_id
+        order by kickoff, matches.match_id""").df()
+    matches["match_number"] = matches.index
+    sides = matches[["match_id", "match_number", "home_team_id", "away_team_id"]]
+    cut = cut_periods(connection.table("periods").df()).merge(sides).sort_values(["match_number", "period"])
+    frames = list_frames(cut)
+    match, frame = cut.match_number.to_numpy().repeat(cut.frames), frames.frame.to_numpy()
+
+    tally = connection.register("cut", cut).execute(TALLY, {"kinds": list(TALLIED)}).df()
+    # Shifted by one frame, so that a frame's count holds only what happened before its start.
+    counts = np.zeros((len(TALLIED), len(matches), ALL_FRAMES + 1, 2), dtype=np.int16)
+    counts[tally.kind, tally.match_number, tally.frame + 1, tally.side] = tally.times
+    so_far = dict(zip(TALLIED, counts.cumsum(axis=2, dtype=np.int16), strict=True))
+
+    official = matches[["home_goals", "away_goals"]].to_numpy(dtype=float, na_value=np.nan)
+    regulation_frames = np.bincount(match[frame < REGULATION_FRAMES], minlength=len(matches))
+    matches["whole"] = (so_far["goal"][:, -1] == official).all(axis=1) & (
+        regulation_frames == REGULATION_FRAMES
+    )
+    goals = so_far["goal"][match, frame]
+    to_come = so_far["goal"][match, REGULATION_FRAMES] - goals
+    return States(matches, frames, goals, to_come, _other_features(matches, so_far, match, frame))
+
+
+def _other_features(
+    matches: pd.DataFrame, so_far: dict[str, np.ndarray], match: np.ndarray, frame: np.ndarray
+) -> dict[str, np.ndarray]:
+    now = {kind: counts[match, frame] for kind, counts in so_far.items()}
+    window, elapsed = np.maximum(frame - RECENT_FRAMES, 0), frame[:, None]
+    passes, duels = (now[kind] - so_far[kind][match, window] for kind in ("attacking_pass", "duel_won"))
+    edge = {
+        kind: (now[kind] - now[kind][:, ::-1]) / (elapsed + LEVEL_FRAMES)
+        for kind in ("attacking_pass", "shot")
+    }
+    features = {
+        # Half each way, so that a neutral ground lies between home and away.
+        "home": np.outer(~matches.neutral.to_numpy(dtype=bool)[match], [0.5, -0.5]),
+        "elo_difference": np.outer(matches.elo_difference.to_numpy()[match], [1, -1]),
+        "yellow_cards": now["yellow_card"],
+        "opponent_yellow_cards": now["yellow_card"][:, ::-1],
+        "red_cards": now["red_card"],
+        "opponent_red_cards": now["red_card"][:, ::-1],
+        "recent_attacking_passes": passes / elapsed.clip(1, RECENT_FRAMES),
+        "recent_duel_share": (duels + 1) / (duels.sum(axis=1, keepdims=True) + 2),
+        "attacking_pass_edge": edge["attacking_pass"],
+        "shot_edge": edge["shot"],
+    }
+    return {name: values.astype(np.float32) for name, values in features.items()}
