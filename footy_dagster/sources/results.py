@@ -35,8 +35,5 @@ def read_results(file: Path) -> pd.DataFrame:
     sheet = sheet.where(played)
     home, away = sheet.names("home_team"), sheet.names("away_team")
     sheet.refuse(home.map(plain) == away.map(plain), "home_team", "plays itself")
-    return (
-        goals[played]
-        .astype(int)
-        .assign(date=dates["date"], home_team=home, away_team=away)[[*LAYOUT.required]]
-    )
+    games = pd.concat([dates, home, away, goals], axis=1).loc[home.index]
+    return games.astype({"home_goals": int, "away_goals": int})

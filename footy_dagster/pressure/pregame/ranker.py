@@ -1,6 +1,7 @@
 """The gradient-boosted ranker that turns features into pre-game pressure."""
 
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 import lightgbm as lgb
@@ -107,7 +108,7 @@ def fit_ranker(inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
 def adapt_ranker(default: Ranker, inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
     """Boost on from the default ranker, whose weight fades as a home's own judgments grow."""
     weight = 1 / (1 + (len(pairs) / HALFWAY_JUDGMENTS) ** 2)
-    trees = _boost(inputs, pairs, weight * default.scores(inputs), min(len(pairs), ROUNDS), {})
+    trees = _boost(inputs, pairs, weight * default.scores(inputs), ceil((1 - weight) * ROUNDS), {})
     faded = tuple((weight * share, stage) for share, stage in default.stages)
     return Ranker((*faded, (1.0, trees)), default.scale)
 

@@ -38,9 +38,7 @@ def shipped_pairs(name: str, fixtures: pd.DataFrame) -> pd.DataFrame:
 
 def own_pairs(own: Inputs, fixtures: pd.DataFrame) -> pd.DataFrame:
     judgments = own.get("judgments")
-    return locate(
-        pd.DataFrame(columns=[*COLUMNS, "path", "line"]) if judgments is None else judgments, fixtures
-    )
+    return locate(pd.DataFrame(columns=[*COLUMNS, "path", "line"]) if judgments is None else judgments, fixtures)
 
 
 def usable(pairs: pd.DataFrame, fixtures: pd.DataFrame) -> pd.DataFrame:
@@ -59,13 +57,15 @@ def default_ranker(fixtures: pd.DataFrame, inputs: pd.DataFrame) -> tuple[Ranker
 
 
 def _fit_default(fixtures: pd.DataFrame, inputs: pd.DataFrame) -> tuple[Ranker, pd.DataFrame] | None:
-    training = shipped_pairs("judgments", fixtures)
-    if not training["found"].all():
+    training, validation = shipped_pairs("judgments", fixtures), shipped_pairs("validation", fixtures)
+    if not (training["found"].all() and validation["found"].all()):
         return None
-    pairs = usable(training, fixtures)
-    ranker = fit_ranker(inputs, pairs)
-    scores = metrics.held_out_scores(inputs, pairs, lambda others: fit_ranker(inputs, others))
-    rows = [metrics.agreement_row("model-labelled pairs, cross-validated", scores, inputs, pairs)]
+    ranker = fit_ranker(inputs, usable(training, fixtures))
+    validation = usable(validation, fixtures)
+    rows = [
+        metrics.agreement_row("model-labelled validation pairs", ranker.scores(inputs), inputs, validation),
+        *metrics.between_rows("model-labelled validation passes", validation),
+    ]
     trained_on = f"{len(usable(training, fixtures))} model-labelled pairs from Wyscout's open data"
     return ranker, pd.DataFrame(rows).assign(trained_on=trained_on)
 
