@@ -17,6 +17,7 @@ FEATURES = (
     "constant",
     "home",
     "elo_difference",
+    "importance_difference",
     "goals",
     "goal_difference",
     "one_behind",
@@ -36,6 +37,8 @@ RECENT_FRAMES = 10
 LEVEL_FRAMES = 20
 # Past these, a rout says no more about the next goal.
 MOST_GOALS, WIDEST_LEAD = 4, 3
+# Three standard deviations: a last day's gaps lie far outside what the model learns from.
+WIDEST_IMPORTANCE = 0.2
 
 TALLIED = ("goal", "yellow_card", "red_card", "duel_won", "attacking_pass", "shot")
 TALLY = """
@@ -112,9 +115,11 @@ def read_states(connection: duckdb.DuckDBPyConnection) -> States:
     matches = connection.sql("""
         select
             matches.match_id, competition, kickoff, home_team_id, away_team_id, home_goals, away_goals,
-            coalesce(neutral, false) as neutral, coalesce(elo - opponent_elo, 0) as elo_difference
-        from matches left join pregame_features as home
-            on home.match_id = matches.match_id and home.team_id = home_team_id
+            coalesce(neutral, false) as neutral, coalesce(home.elo - away.elo, 0) as elo_difference,
+            coalesce(home.importance - away.importance, 0) as importance_difference
+        from matches
+        left join pregame_features as home on home.match_id = matches.match_id and home.team_id = home_team_id
+        left join pregame_features as away on away.match_id = matches.match_id and away.team_id = away_team_id
         order by kickoff, matches.match_id""").df()
     matches["match_number"] = matches.index
     sides = matches[["match_id", "match_number", "home_team_id", "away_team_id"]]
@@ -148,10 +153,12 @@ def _other_features(
         kind: (now[kind] - now[kind][:, ::-1]) / (elapsed + LEVEL_FRAMES)
         for kind in ("attacking_pass", "shot")
     }
+    importance = matches.importance_difference.to_numpy().clip(-WIDEST_IMPORTANCE, WIDEST_IMPORTANCE)
     features = {
         # Half each way, so that a neutral ground lies between home and away.
         "home": np.outer(~matches.neutral.to_numpy(dtype=bool)[match], [0.5, -0.5]),
         "elo_difference": np.outer(matches.elo_difference.to_numpy()[match], [1, -1]),
+        "importance_difference": np.outer(importance[match], [1, -1]),
         "yellow_cards": now["yellow_card"],
         "opponent_yellow_cards": now["yellow_card"][:, ::-1],
         "red_cards": now["red_card"],
