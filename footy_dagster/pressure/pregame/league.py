@@ -120,7 +120,8 @@ def _days(
 
 def _roster(seen: list[str], played: np.ndarray, last_season: FinalTable) -> list[str | None]:
     """The clubs seen so far. Until round two is over, last season's or nameless ones fill the league."""
-    settled = np.median(played) >= 2
+    # An odd number of clubs more often means postponed games than an odd league.
+    settled = np.median(played) >= (5 if len(seen) % 2 else 2)
     size = len(seen) if settled else max(len(seen), len(last_season.elo) or USUAL_SIZE)
     others = [club for club in last_season.elo if club not in seen]
     return [*seen, *others, *[None] * size][:size]

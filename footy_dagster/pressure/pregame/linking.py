@@ -5,6 +5,7 @@ A club is a team under all its names: the plain form of its results name if it h
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from footy_dagster.sources.spreadsheets import plain, plain_words
 DAY_SHIFTS = (-1, 0, 1)
 FIXTURES_TO_LINK = 5
 SHARE_TO_LINK = 0.7
+LIKENESS = 0.65
 FILLER_WORDS = frozenset({"fc", "afc", "cf", "sc", "ac", "as", "ss", "ssc", "cd", "ud", "de", "club"})
 
 
@@ -141,7 +143,11 @@ def _by_name(
         )
         # A lone likeness in a league that the results lack is a namesake, as Inter is of Inter Miami.
         if 3 * len(found) >= len(teams):
-            links |= found
+            left = set(theirs.loc[theirs["opponent"].isin(found.values()), "club"]) - set(found.values())
+            others = (team for team in teams if team not in found)
+            links |= found | _only(
+                (team, club) for team in others for club in left if _alike(names[team], club)
+            )
     pairs = pd.DataFrame(list(links.items()), columns=["club", "club_name"], dtype="str")
     covered, votes = _covered(ours, theirs, pairs), twins.groupby(["club", "club_name"]).size()
     # A club's women's or youth team shares its name, but not its scores.
@@ -166,6 +172,15 @@ def _shortens(short: list[str], long: list[str]) -> bool:
     """Whether each word begins a later word of the long name, as in Man City."""
     rest = iter(long)
     return bool(short) and all(any(word.startswith(start) for word in rest) for start in short)
+
+
+def _alike(name: str, club: str) -> bool:
+    """A looser test for a league's last few teams: another spelling, or initials as in PSG."""
+    letters = iter(club)
+    initials = (
+        name.isupper() and plain(name)[:1] == club[0] and all(letter in letters for letter in plain(name))
+    )
+    return initials or SequenceMatcher(None, plain(name), club).ratio() >= LIKENESS
 
 
 def _only(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -13,10 +13,10 @@ from footy_dagster.pressure.pregame.simulation import OUTCOMES
 
 FLOOR = 0.25
 MEDIAN_PRESSURE = FLOOR + (1 - FLOOR) / 2
-ROUNDS = 300
+ROUNDS = 400
 PARAMETERS = {
     "max_depth": 4,
-    "learning_rate": 0.1,
+    "learning_rate": 0.15,
     "min_data_in_leaf": 3,
     "lambda_l2": 3.0,
     # Random cuts make a few hundred pairs yield smooth responses, not a few big steps.
@@ -31,8 +31,19 @@ PARAMETERS = {
     "verbose": -1,
 }
 STAKES = [f"{outcome}_importance" for outcome in OUTCOMES]
+URGENCIES = [f"{outcome}_urgency" for outcome in (*OUTCOMES, "top")]
 # What can only raise pressure, and what can only lower it, until a home's own judges say otherwise.
-RAISES = {*STAKES, "importance", "top_stake", "ambition", "position_gap", "fall", "winless_run", "rivalry"}
+RAISES = {
+    *STAKES,
+    *URGENCIES,
+    "importance",
+    "top_stake",
+    "ambition",
+    "position_gap",
+    "fall",
+    "winless_run",
+    "rivalry",
+}
 LOWERS = {"form_points", "form_against_elo", "season_against_elo", "last_result", "last_season_position"}
 AS_STORED = [
     *STAKES,
@@ -50,6 +61,8 @@ AS_STORED = [
     "attendance",
 ]
 SETTLED_COACH_DAYS = 365
+# The variance that one round adds to the gap in points between two teams.
+GAP_VARIANCE = 3.24
 # With this many judgments of its own, a home gives the default ranker half its weight.
 HALFWAY_JUDGMENTS = 150
 
@@ -59,7 +72,13 @@ def ranker_inputs(fixtures: pd.DataFrame) -> pd.DataFrame:
     size, position, left = (fixtures[c].astype(float) for c in ("league_size", "position", "matches_left"))
     last_season = fixtures["last_season_position"].astype(float).mask(fixtures["promoted"].eq(True), size)
     inputs = fixtures[AS_STORED].astype(float)
+    # People read a table, not a simulation: a narrow gap with few rounds left is tense, whatever the odds.
+    for outcome in OUTCOMES:
+        margin = fixtures[f"{outcome}_margin"].astype(float)
+        inputs[f"{outcome}_urgency"] = np.exp(-(margin**2) / (2 * GAP_VARIANCE * left)) / np.sqrt(left)
+    main_races = inputs[["title_urgency", "champions_league_urgency", "survival_urgency"]]
     return inputs.assign(
+        top_urgency=main_races.max(axis=1).fillna(inputs["importance"]),
         top_stake=inputs[[*STAKES, "importance"]].max(axis=1),
         position=position / size,
         position_gap=fixtures["position_gap"].astype(float) / size,
@@ -108,7 +127,7 @@ def fit_ranker(inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
 def adapt_ranker(default: Ranker, inputs: pd.DataFrame, pairs: pd.DataFrame) -> Ranker:
     """Boost on from the default ranker, whose weight fades as a home's own judgments grow."""
     weight = 1 / (1 + (len(pairs) / HALFWAY_JUDGMENTS) ** 2)
-    trees = _boost(inputs, pairs, weight * default.scores(inputs), ceil((1 - weight) * ROUNDS), {})
+    trees = _boost(inputs, pairs, weight * default.scores(inputs), ceil((1 - weight) * ROUNDS / 2), {})
     faded = tuple((weight * share, stage) for share, stage in default.stages)
     return Ranker((*faded, (1.0, trees)), default.scale)
 

@@ -1,0 +1,4 @@
+sources:
+  - name: built
+    tables:
+      - name: pregame_pressure
