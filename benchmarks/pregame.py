@@ -74,9 +74,10 @@ def coach_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, scores: np.ndar
         (f"spells over {CARETAKER_MATCHES} matches", last & ~caretaker),
     ):
         draws = np.random.default_rng(0).integers(len(rows), size=(500, len(rows)))
+        auc = roc_auc_score(wanted, rows["score"])
         spread = np.std([roc_auc_score(wanted.iloc[draw], rows["score"].iloc[draw]) for draw in draws])
         print(
-            f"  {name} ({wanted.sum()}): pressure {roc_auc_score(wanted, rows['score']):.3f} (s.e. {spread:.3f}), "
+            f"  {name} ({wanted.sum()}): pressure {auc:.3f} (s.e. {spread:.3f}), "
             f"importance and form {roc_auc_score(wanted, plain):.3f}"
         )
 
@@ -113,7 +114,8 @@ def scale_figures(home: Home) -> None:
         total, pregame = (
             warehouse.sql(
                 """select rated.pressure, pregame.pressure from action_ratings as rated
-            join actions using (match_id, action_id) join pregame_pressure as pregame using (match_id, team_id)
+            join actions using (match_id, action_id)
+            join pregame_pressure as pregame using (match_id, team_id)
             where rated.pressure is not null"""
             )
             .df()
