@@ -10,7 +10,6 @@ import time
 from itertools import islice
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
@@ -25,6 +24,7 @@ from footy_dagster.pressure.pregame.judgments import agreement, fixtures_of
 from footy_dagster.pressure.pregame.linking import both_sides, link_clubs
 from footy_dagster.pressure.pregame.questions import questions
 from footy_dagster.pressure.pregame.ranker import FLOOR, fit_ranker, ranker_inputs
+from footy_dagster.pressure.tables import ACTION_FRAMES, FRAME_PRESSURE
 from footy_dagster.settings import Bands, Places
 from footy_dagster.store import Store
 
@@ -109,19 +109,10 @@ def question_figures(fixtures: pd.DataFrame, inputs: pd.DataFrame) -> None:
     print(" ", np.mean(shares, axis=0).round(3))
 
 
-def scale_figures(home: Home) -> None:
-    with duckdb.connect(home.warehouse, read_only=True) as warehouse:
-        total, pregame = (
-            warehouse.sql(
-                """select rated.pressure, pregame.pressure from action_ratings as rated
-            join actions using (match_id, action_id)
-            join pregame_pressure as pregame using (match_id, team_id)
-            where rated.pressure is not null"""
-            )
-            .df()
-            .to_numpy()
-            .T
-        )
+def scale_figures(store: Store) -> None:
+    with store.connect(ACTION_FRAMES, FRAME_PRESSURE) as connection:
+        actions = connection.sql("from action_frames join frame_pressure using (match_id, frame, team_id)")
+        in_game, pregame = actions.select("in_game_pressure", "pregame_pressure").fetchnumpy().values()
 
     def bands(pressure: np.ndarray) -> np.ndarray:
         return np.digitize(pressure, np.quantile(pressure, [Bands().low_share, 1 - Bands().high_share]))
@@ -129,7 +120,7 @@ def scale_figures(home: Home) -> None:
     percentile = (pregame - FLOOR) / (1 - FLOOR)
     print("\nActions that change band under another scale")
     for floor in (0.0, 0.5, 1.0):
-        moved = np.abs(bands(total / pregame * (floor + (1 - floor) * percentile)) - bands(total))
+        moved = np.abs(bands(in_game * (floor + (1 - floor) * percentile)) - bands(in_game * pregame))
         print(
             f"  from {floor} to 1: {np.mean(moved > 0):.1%}, between high and low {np.mean(moved == 2):.2%}"
         )
@@ -165,8 +156,7 @@ def main() -> None:
     question_figures(fixtures, inputs)
     everton = fixtures[fixtures["team"] == "Everton"].set_index(np.arange(1, 39))
     print(everton[["date", "opponent", "position", "last_five", "coach", "pressure"]].round({"pressure": 2}))
-    if arguments.home.warehouse.exists():
-        scale_figures(arguments.home)
+    scale_figures(store)
 
 
 if __name__ == "__main__":
