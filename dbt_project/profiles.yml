@@ -3,7 +3,8 @@ footy:
   outputs:
     draft:
       type: duckdb
-      path: "{{ env_var('FOOTY_DRAFT', ':memory:') }}"
+      path: footy.duckdb
       threads: 2
-      settings:
-        enable_progress_bar: false
+      config_options:
+        # So that older clients can open the warehouse.
+        storage_compatibility_version: v1.4.0

@@ -32,6 +32,11 @@ def file_states(files: Iterable[Path], root: Path) -> dict[str, list[int] | None
     return {os.path.relpath(file, root): stat and [stat.st_size, stat.st_mtime_ns] for file, stat in stats}
 
 
+def input_digest(files: Iterable[Path]) -> str:
+    """Folders are left out, so that a raw file which moves to a newer folder unchanged makes no work."""
+    return digest(*(file_states([file], file.parent) for file in files))
+
+
 @dataclass(frozen=True)
 class Stamp:
     """The record of one finished piece of work, held against the fingerprint of what it would read now."""

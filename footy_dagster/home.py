@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock
+
 from footy_dagster.errors import FootyError
 
 FORMAT_VERSION = 1
@@ -33,6 +35,11 @@ class Home:
             draft = self.built / f"format-{os.getpid()}"
             draft.write_text(f"{FORMAT_VERSION}\n")
             draft.replace(self.format_file)
+
+    def lock(self) -> BaseFileLock:
+        """Whoever changes the home holds this. One thread can take it again, and it dies with its process."""
+        self.create()
+        return FileLock(self.root / ".lock", is_singleton=True)
 
     @property
     def format_file(self) -> Path:
@@ -71,6 +78,9 @@ class Home:
     def tensors(self) -> Path:
         return self.built / "tensors"
 
+    def tensor(self, match_id: str) -> Path:
+        return self.tensors / f"{match_id}.zarr"
+
     @property
     def snapshots(self) -> Path:
         return self.root / "snapshots"
@@ -83,7 +93,3 @@ class Home:
     @property
     def dagster(self) -> Path:
         return self.root / "dagster"
-
-    @property
-    def lock_file(self) -> Path:
-        return self.root / ".lock"

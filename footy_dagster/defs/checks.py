@@ -1,6 +1,7 @@
 """The check that each model beats its baseline."""
 
 import dagster as dg
+import numpy as np
 import pandas as pd
 
 from footy_dagster.tables import Table
@@ -13,7 +14,7 @@ def has_baselines(table: Table) -> bool:
 def beats_baseline(asset: dg.AssetKey, metrics: pd.DataFrame) -> dg.AssetCheckResult:
     """A warning, since a few matches can lose to a baseline by chance."""
     compared = metrics.dropna(subset=["value", "baseline"])
-    lead = (compared["value"] - compared["baseline"]) * compared["better"].map({"higher": 1, "lower": -1})
+    lead = (compared["value"] - compared["baseline"]) * np.where(compared["better"] == "higher", 1, -1)
     beaten = compared[lead <= 0]
     return dg.AssetCheckResult(
         asset_key=asset,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import dagster as dg
-from filelock import FileLock
 from pydantic import Field
 
+from footy_dagster.defs.instance import fail_abandoned_runs
 from footy_dagster.home import Home
 from footy_dagster.settings import Settings, read_settings
 
@@ -28,6 +28,7 @@ class HomeResource(dg.ConfigurableResource):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["HomeResource"]:
-        self.home.create()
-        with FileLock(self.home.lock_file):
+        with self.home.lock():
+            if context.instance:
+                fail_abandoned_runs(context.instance)
             yield self

@@ -26,10 +26,11 @@ import dagster as dg
 from footy_dagster.defs import metadata
 from footy_dagster.defs.checks import beats_baseline, has_baselines
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.freshness import Stamp, code_digest, digest, file_states
+from footy_dagster.freshness import Stamp, code_digest, digest, input_digest
 from footy_dagster.home import Home
 from footy_dagster.models import Model, choose_model
 from footy_dagster.settings import Settings
+from footy_dagster.sources.tables import RAW_FILES
 from footy_dagster.store import Store
 from footy_dagster.tables import Table
 
@@ -37,6 +38,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 POOL = "home"
+
+# Every table that a step writes, by name.
+STORED_TABLES: dict[str, Table] = {}
 
 
 def asset_key(table: Table) -> dg.AssetKey:
@@ -65,7 +69,7 @@ class Build:
     def stamp(self, part: str, inputs: Iterable[Path], *extra: object) -> Stamp:
         """The stamp of one part of this step's work, which reads `inputs`."""
         file = self.home.built / "stamps" / self.name / f"{quote(part, safe='')}.json"
-        return Stamp(file, self.home.root, digest(self.version, file_states(inputs, self.home.root), extra))
+        return Stamp(file, self.home.root, digest(self.version, input_digest(inputs), extra))
 
     def model(self, name: str, matches: Sequence[str], fewest: int, fit: Callable[[Path], None]) -> Model:
         """The reference model, the saved one or a new fit: see `choose_model`."""
@@ -93,6 +97,7 @@ def step(
     """`code` names the package's files and folders that the work rests on, `settings` its sections of the
     settings, and `files` whatever else it reads. A step that `fits` models also runs when a refit is asked for.
     """
+    STORED_TABLES.update({table.name: table for table in writes})
     checked = [table for table in writes if has_baselines(table)]
 
     def define(work: Callable[[Build], None]) -> dg.AssetsDefinition:
@@ -102,7 +107,7 @@ def step(
             specs=[
                 dg.AssetSpec(
                     asset_key(table),
-                    deps=map(asset_key, reads),
+                    deps=map(asset_key, reads or ([] if RAW_FILES in writes else [RAW_FILES])),
                     description=table.description,
                     kinds={"python", "parquet"},
                     partitions_def=partitions,
@@ -129,7 +134,7 @@ def step(
             )
             store = build.store
             inputs = [*(file for table in reads for file in store.files(table)), *files(build.home)]
-            stamp = build.stamp("whole step", inputs)
+            stamp = build.stamp("whole step", inputs, [file.parent.name for file in inputs])
             if partitions or (fits and build.refit) or not stamp.fresh:
                 work(build)
                 notes = {table.name: metadata.summary(store, table, build.pictures) for table in writes}

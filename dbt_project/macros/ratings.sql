@@ -1,0 +1,143 @@
+{#
+    The ratings of each player or team in each band, written once for every table that shows them.
+
+    subject   'player' or 'team'
+    split     none, 'action_type' or 'action_group'
+    only      a condition on match_id and team_id that picks the matches to count
+#}
+{% macro ratings(subject, split=none, only='true') %}
+{%- set id = subject ~ '_id' -%}
+{%- set parts = [split] if split else [] -%}
+{%- set keys = ([id, 'pressure_band'] + parts) | join(', ') -%}
+{%- set peers = (['pressure_band', 'eligible'] + parts) | join(', ') -%}
+
+with match_minutes as (
+    select match_id, {{ id }}, pressure_band, minutes
+    from {{ ref(subject ~ '_band_minutes') }}
+    where {{ only }}
+),
+
+band_minutes as (
+    select
+        {{ id }},
+        pressure_band,
+        coalesce(sum(minutes), 0) as minutes,
+        count(*) filter (minutes > 0) as matches,
+        sum(minutes * minutes) as minutes_squared
+    from (select distinct {{ id }} from match_minutes)
+    cross join (select unnest(['low', 'normal', 'high', 'all']) as pressure_band)
+    left join match_minutes using ({{ id }}, pressure_band)
+    group by all
+),
+
+eligibility as (
+    select
+        {{ id }},
+        -- Sums of floats can fall a hair short of a limit that they meet.
+        bool_and(band_minutes.minutes + 1e-6 >= case pressure_band
+            when 'all' then needed.minutes when 'normal' then 0 else needed.band_minutes
+        end) as eligible
+    from band_minutes
+    cross join {{ source('built', 'eligibility') }} as needed
+    group by all
+),
+
+match_totals as (
+    select
+        match_id,
+        {{ id }},
+        {% for part in parts %}{{ part }},{% endfor %}
+        coalesce(pressure_band, 'all') as pressure_band,
+        sum(actions) as actions,
+        sum(contribution) as contribution,
+        sum(decision) as decision,
+        sum(execution) as execution
+    from (select *, {{ action_group('action_type') }} as action_group from {{ ref('match_action_totals') }})
+    group by match_id, {{ id }}, {% for part in parts %}{{ part }}, {% endfor %}rollup (pressure_band)
+),
+
+totals as (
+    select
+        {{ keys }},
+        count(*) as active_matches,
+        sum(actions) as actions,
+        sum(actions * actions) as actions_squared,
+        {%- for rating, per in [('contribution', 'minutes'), ('decision', 'actions'), ('execution', 'actions')] %}
+        sum({{ rating }}) as {{ rating }},
+        sum({{ rating }} * {{ rating }}) as {{ rating }}_squared,
+        sum({{ rating }} * {{ per }}) as {{ rating }}_product,
+        {%- endfor %}
+    from match_totals
+    -- Actions count only in matches whose minutes are known.
+    join match_minutes using (match_id, {{ id }}, pressure_band)
+    group by all
+),
+
+rated as (
+    select
+        {{ keys }},
+        minutes,
+        matches::integer as matches,
+        eligible,
+        coalesce(actions, 0)::integer as actions,
+        90 * coalesce(actions, 0) / nullif(minutes, 0) as actions_p90,
+        90 * coalesce(contribution, 0) / nullif(minutes, 0) as contribution_p90,
+        90 * {{ ratio_error('contribution', 'minutes', 'matches') }} as contribution_p90_se,
+        decision / actions as decision_avg,
+        {{ ratio_error('decision', 'actions', 'active_matches') }} as decision_avg_se,
+        execution / actions as execution_avg,
+        {{ ratio_error('execution', 'actions', 'active_matches') }} as execution_avg_se
+    from band_minutes
+    join eligibility using ({{ id }})
+    {%- if split %}
+    -- What someone does in one band and never in another is a zero there.
+    join (select distinct {{ id }}, {{ split }} from totals where {{ split }} is not null) using ({{ id }})
+    {%- endif %}
+    left join totals using ({{ keys }})
+)
+
+select
+    {{ id }},
+    {{ subject }},
+    -- Execution is never averaged across types.
+    rated.* exclude ({{ id }} {%- if split != 'action_type' %}, execution_avg, execution_avg_se{% endif %}),
+    {{ percentile('contribution_p90', peers) }} as contribution_percentile,
+    {%- if split == 'action_type' %}
+    {{ percentile('execution_avg', peers) }} as execution_percentile,
+    {%- endif %}
+from rated
+left join {{ ref(subject ~ 's') }} using ({{ id }})
+order by {{ keys }}
+{% endmacro %}
+
+
+{# The standard error of sum(top) / sum(bottom), taking whole matches as the independent cases. #}
+{% macro ratio_error(top, bottom, cases) -%}
+    {%- set ratio = '(' ~ top ~ ' / nullif(' ~ bottom ~ ', 0))' -%}
+    case when {{ cases }} > 1 and {{ top }} is not null then sqrt(
+        greatest(0, {{ top }}_squared - 2 * {{ ratio }} * {{ top }}_product + {{ ratio }} ** 2 * {{ bottom }}_squared)
+        * {{ cases }} / ({{ cases }} - 1)
+    ) / {{ bottom }} end
+{%- endmacro %}
+
+
+{# 0 for the worst eligible peer and 100 for the best. Equals share the middle of their places. #}
+{% macro percentile(column, peers) -%}
+    {%- set group = 'partition by ' ~ peers ~ ', ' ~ column ~ ' is null' -%}
+    case when eligible and {{ column }} is not null then
+        50 + 50 * (
+            percent_rank() over ({{ group }} order by {{ column }})
+            - percent_rank() over ({{ group }} order by {{ column }} desc)
+        )
+    end
+{%- endmacro %}
+
+
+{% macro action_group(action_type) -%}
+    case
+        when {{ action_type }} in ('interception', 'tackle', 'clearance', 'foul') then 'defensive'
+        when {{ action_type }} in ('cross', 'shot', 'shot_penalty', 'shot_freekick', 'dribble', 'take_on')
+            then 'offensive'
+        when {{ action_type }} = 'pass' then 'passes'
+    end
+{%- endmacro %}

@@ -1,0 +1,2 @@
+select *, {{ match_minute('period', 'seconds') }} as minute
+from {{ source('built', 'actions') }}

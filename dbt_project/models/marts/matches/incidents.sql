@@ -1,0 +1,3 @@
+select *, {{ match_minute('period', 'seconds') }} as minute
+from {{ source('built', 'incidents') }}
+where kind != 'duel_won'

@@ -1,0 +1,16 @@
+select
+    match_id,
+    action_id,
+    frame,
+    pressure,
+    pressure_band,
+    p_scores,
+    p_concedes,
+    p_success,
+    contribution,
+    decision,
+    execution
+from {{ ref('stg_action_values') }}
+left join {{ source('built', 'action_frames') }} using (match_id, action_id)
+left join {{ ref('stg_frame_pressure') }} using (match_id, frame, team_id)
+order by match_id, action_id

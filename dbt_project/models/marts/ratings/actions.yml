@@ -1,0 +1,91 @@
+models:
+  - name: action_ratings
+    description: One row for each action, by match_id and action_id, rated by models that did not train on its match.
+    data_tests:
+      - grain: { arguments: { columns: [match_id, action_id] } }
+    columns:
+      - &match_id { name: match_id, description: The match. }
+      - { name: action_id, description: The action. }
+      - &frame { name: frame, description: "The frame of the match, as in win_probability." }
+      - &pressure { name: pressure, description: The team's pre-game pressure times its in-game pressure. }
+      - &band { name: pressure_band, description: "low, normal or high: see band_limits." }
+      - { name: p_scores, description: "The chance that the team scores within ten actions, this one included." }
+      - { name: p_concedes, description: The chance that it concedes within them. }
+      - { name: p_success, description: "The chance that the action would succeed. 0 or 1 for a type with one result." }
+      - { name: contribution, description: "The change in p_scores less the change in p_concedes, in goals (VAEP)." }
+      - { name: decision, description: "The contribution expected of this action, less that expected of whatever players do from there." }
+      - { name: execution, description: "1 if it succeeded and otherwise 0, less p_success." }
+
+  - name: team_pressure
+    description: One row for each match, frame and team. A row describes the moment at which its frame starts.
+    columns:
+      - *match_id
+      - *frame
+      - &team_id { name: team_id, description: The team. }
+      - { name: period, description: The period. }
+      - { name: start_seconds, description: "When the frame starts, in seconds since the period began." }
+      - { name: end_seconds, description: When it ends. }
+      - { name: goal_difference, description: The team's goals less its opponent's. }
+      - { name: pregame_pressure, description: "The pressure on the team before kick-off, from 0.25 to 1." }
+      - { name: in_game_pressure, description: How much its chances of a win and a draw would rise if it scored now. }
+      - { name: defending_pressure, description: How much they would fall if it conceded now. }
+      - *pressure
+      - *band
+      - { name: minute_start, description: "When the frame starts, in minutes of play elapsed." }
+      - { name: minute_end, description: When it ends. }
+
+  - name: band_limits
+    description: One row, with the limits of the pressure bands.
+    columns:
+      - { name: low_limit, description: Pressure up to this is low. }
+      - { name: high_limit, description: Pressure above this is high. }
+      - { name: taken_from, description: "The actions whose quantiles these are: this home's, or the reference's." }
+
+  - name: team_band_minutes
+    description: One row for each match, team and band that it was in.
+    columns:
+      - *match_id
+      - *team_id
+      - &any_band { name: pressure_band, description: "low, normal, high or all." }
+      - { name: minutes, description: The minutes that the team spent in the band. }
+
+  - name: player_band_minutes
+    description: One row for each match, player and band that his team was in.
+    columns:
+      - *match_id
+      - { name: player_id, description: The player. }
+      - *team_id
+      - *any_band
+      - { name: minutes, description: The minutes that his team spent in the band while he was on the pitch. }
+
+  - name: match_action_totals
+    description: One row for each match, team, player, band and type of action. All the ratings are summed from it.
+    columns:
+      - *match_id
+      - *team_id
+      - { name: player_id, description: "The player, or null for the actions that name none." }
+      - *band
+      - { name: action_type, description: The type. }
+      - { name: actions, description: The number of actions. }
+      - { name: contribution, description: The sum of their contributions. }
+      - { name: decision, description: The sum of their decision ratings. }
+      - { name: execution, description: The sum of their execution ratings. }
+
+unit_tests:
+  - name: a_substitute_gets_the_minutes_of_each_band_that_he_was_on_for
+    model: player_band_minutes
+    given:
+      - input: ref('appearances')
+        rows:
+          - { match_id: m, player_id: p, team_id: t, minute_on: 50, minute_off: 85 }
+      - input: ref('team_pressure')
+        rows:
+          - { match_id: m, team_id: t, frame: 0, pressure_band: high, minute_start: 0, minute_end: 60 }
+          - { match_id: m, team_id: t, frame: 1, pressure_band: low, minute_start: 60, minute_end: 80 }
+          - { match_id: m, team_id: t, frame: 2, pressure_band: high, minute_start: 80, minute_end: 95 }
+          - { match_id: m, team_id: other, frame: 0, pressure_band: normal, minute_start: 0, minute_end: 95 }
+    expect:
+      rows:
+        - { pressure_band: high, minutes: 15 }
+        - { pressure_band: low, minutes: 20 }
+        - { pressure_band: all, minutes: 35 }

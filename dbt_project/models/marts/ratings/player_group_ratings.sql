@@ -1,0 +1,1 @@
+{{ ratings('player', 'action_group') }}

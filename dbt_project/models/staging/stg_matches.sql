@@ -1,0 +1,2 @@
+select match_id, competition, season, kickoff, home_team_id, away_team_id, home_goals, away_goals, stage, neutral, simulated
+from {{ source('built', 'matches') }}

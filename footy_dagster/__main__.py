@@ -1,0 +1,3 @@
+from footy_dagster.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""footy sql."""
+
+import csv
+import sys
+from typing import Annotated
+
+import typer
+
+from footy_dagster.commands.terminal import print_rows
+from footy_dagster.errors import FootyError
+from footy_dagster.home import Home
+
+MOST_PRINTED_ROWS = 1000
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="DuckDB SQL. The warehouse is opened read-only.")],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Write every row as CSV.")] = False,
+) -> None:
+    """Query the warehouse."""
+    run_query(Home.at(), query, as_csv=as_csv)
+
+
+def run_query(home: Home, query: str, *, as_csv: bool = False) -> None:
+    import duckdb
+
+    from footy_dagster.warehouse.snapshots import connect
+
+    try:
+        with connect(home) as connection:
+            connection.execute("set enable_progress_bar = false")
+            result = connection.sql(query)
+            if result is None:
+                return
+            if as_csv:
+                writer = csv.writer(sys.stdout, lineterminator="\n")
+                writer.writerow(map(_as_text, result.columns))
+                while rows := result.fetchmany(10_000):
+                    writer.writerows([_as_text(value) for value in row] for row in rows)
+                return
+            rows = result.fetchmany(MOST_PRINTED_ROWS + 1)
+            print_rows(result.columns, rows[:MOST_PRINTED_ROWS])
+            if len(rows) > MOST_PRINTED_ROWS:
+                typer.echo(f"These are the first {MOST_PRINTED_ROWS:,} rows. --csv gives them all.", err=True)
+    except duckdb.Error as error:
+        raise FootyError(str(error)) from None
+
+
+def _as_text(value: object) -> object:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS) else value

@@ -1,0 +1,74 @@
+"""Runs the job in this process, for the command line."""
+
+import uuid
+from collections.abc import Callable
+from typing import Protocol
+
+import dagster as dg
+
+from footy_dagster.defs.instance import dagster_home
+from footy_dagster.defs.partitions import all_partitions
+from footy_dagster.errors import FootyError
+from footy_dagster.home import Home
+
+
+class Progress(Protocol):
+    def started(self, step: str) -> None: ...
+    def note(self, text: str) -> None: ...
+    def finished(self, step: str) -> None: ...
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    """Call with the home's lock held."""
+    instance = dg.DagsterInstance.from_config(str(dagster_home(home)))
+    all_partitions(home, instance)
+    return instance
+
+
+def _listener(progress: Progress) -> Callable[[dg.EventLogEntry], None]:
+    def listen(entry: dg.EventLogEntry) -> None:
+        step = (entry.step_key or "").removeprefix("build_").replace("_", " ")
+        if entry.dagster_event_type == dg.DagsterEventType.STEP_START:
+            progress.started(step)
+        elif entry.dagster_event_type == dg.DagsterEventType.STEP_SUCCESS:
+            progress.finished(step)
+        elif not entry.is_dagster_event:
+            progress.note(entry.user_message)
+
+    return listen
+
+
+def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str | None = None) -> list[str]:
+    """Materialise what is out of date, and return the warnings of the checks that did not pass."""
+    from footy_dagster.defs.definitions import defs
+
+    with home.lock(), dg.DagsterInstance.from_config(str(dagster_home(home))) as instance:
+        run_id = str(uuid.uuid4())
+        instance.add_event_listener(run_id, _listener(progress))
+        result = defs.resolve_job_def("build_everything").execute_in_process(
+            run_config={
+                "resources": {
+                    "home": {"config": {"root": str(home.root), "refit": refit, "cluster": cluster}}
+                },
+                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+            },
+            instance=instance,
+            run_id=run_id,
+            tags=all_partitions(home, instance),
+            raise_on_error=False,
+        )
+    if not result.success:
+        causes = [
+            _cause(event)
+            for event in result.all_events
+            if event.is_step_failure or event.is_resource_init_failure
+        ]
+        raise FootyError("\n".join(["The build failed, and the warehouse is as it was.", *causes]))
+    return [str(check.description) for check in result.get_asset_check_evaluations() if not check.passed]
+
+
+def _cause(event: dg.DagsterEvent) -> str:
+    error = getattr(event.event_specific_data, "error", None)
+    if error is None:
+        return f"{event.step_key}: {event.message}"
+    return f"{event.step_key}: {(error.cause or error).message.strip()}"

@@ -1,0 +1,67 @@
+"""execution = [succeeded] - P(success), with one classifier for each type that can go either way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from footy_dagster.ratings.ends import Ends
+from footy_dagster.ratings.features import Situation, as_matrix
+from footy_dagster.ratings.forest import Forest
+from footy_dagster.ratings.play import SUCCESS, TYPES, Floats, Integers, Play
+
+MOST_ROWS = 300_000
+FEWEST_OF_EACH_RESULT = 10
+
+# Nothing that events record tells one penalty from another, so they all get the base rate.
+UNPREDICTABLE = ("shot_penalty",)
+
+
+def _settings(rarer_results: int) -> dict[str, float]:
+    """Smaller, more cautious trees where there are fewer examples."""
+    if rarer_results < 400:
+        return {"num_iterations": 80, "learning_rate": 0.03, "num_leaves": 4, "extra_trees": True}
+    if rarer_results < 6_000:
+        return {"num_iterations": 200, "learning_rate": 0.04, "num_leaves": 8}
+    if rarer_results < 20_000:
+        return {"num_iterations": 150, "learning_rate": 0.06, "num_leaves": 20}
+    return {"num_iterations": 160, "learning_rate": 0.12}
+
+
+@dataclass(frozen=True)
+class SuccessModel:
+    base_rates: Floats
+    forests: dict[str, Forest]
+
+    @classmethod
+    def fit(cls, play: Play, ends: Ends) -> "SuccessModel":
+        base_rates = np.ones(len(TYPES), np.float32)
+        forests = {}
+        for code, name in enumerate(TYPES):
+            rows = np.flatnonzero(play.type == code)
+            if not len(rows):
+                continue
+            succeeded = play.result[rows] == SUCCESS
+            base_rates[code] = succeeded.mean()
+            rarer = min(succeeded.sum(), (~succeeded).sum())
+            if rarer < FEWEST_OF_EACH_RESULT or name in UNPREDICTABLE:
+                continue
+            # Of too many rows, it is the plentiful successes that are thinned most.
+            chance = np.minimum(1, MOST_ROWS / 2 / np.where(succeeded, succeeded.sum(), (~succeeded).sum()))
+            kept = play.draws(rows, 3) < chance
+            matrix = as_matrix(Situation.at(play, rows[kept]).with_choice(*ends.intended(play, rows[kept])))
+            forests[name] = Forest.fit(
+                matrix,
+                succeeded[kept],
+                1 / chance[kept],
+                min_data_in_leaf=30,
+                lambda_l2=10,
+                **_settings(rarer),
+            )
+        return cls(base_rates, forests)
+
+    def predict(self, types: Integers, choices: Floats) -> Floats:
+        chances = self.base_rates[types]
+        for name, forest in self.forests.items():
+            chosen = types == TYPES.index(name)
+            chances[chosen] = forest.predict(choices.compress(chosen, axis=1))
+        return chances

@@ -1,0 +1,126 @@
+"""What the rating models see. None of it says who the player or team is, or what the score is.
+
+Positions are from the acting team's side, and mirrored so that the action starts on the right-hand half. Football
+is near enough symmetric, and each flank then learns from both.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH
+from footy_dagster.ratings.play import SUCCESS, TYPES, Flags, Floats, Integers, Play
+
+Features = dict[str, np.ndarray]
+
+MIDDLE = PITCH_WIDTH / 2
+GOAL_WIDTH = 7.32
+
+# The kind of restart is part of the situation. What the player does with it is his choice.
+RESTARTS = ("throw_in", "goalkick", "freekick", "corner", "penalty")
+RESTART_OF_TYPE = np.array(
+    [next((n for n, kind in enumerate(RESTARTS) if kind in name), -1) for name in TYPES]
+)
+
+
+def _length(along: Floats, across: Floats) -> Floats:
+    return np.sqrt(along * along + across * across)
+
+
+def _goal_view(x: Floats, y: Floats, prefix: str) -> Features:
+    along = PITCH_LENGTH - x
+    distance = _length(along, y)
+    return {
+        f"{prefix}_goal_distance": distance,
+        f"{prefix}_goal_mouth": np.arctan2(GOAL_WIDTH * along, distance * distance - (GOAL_WIDTH / 2) ** 2),
+        f"{prefix}_own_goal_distance": _length(x, y),
+    }
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Some rows of a Play, and the features of the moment before each of them."""
+
+    play: Play
+    rows: Integers
+    mirror: Floats
+    features: Features
+
+    @classmethod
+    def at(cls, play: Play, rows: Integers) -> "Situation":
+        x, across = play.start_x[rows], play.start_y[rows] - MIDDLE
+        mirror = np.where(across < 0, np.float32(-1), np.float32(1))
+        y = across * mirror
+        features: Features = {"x": x, "y": y, **_goal_view(x, y, "start")}
+        features["restart"] = RESTART_OF_TYPE[play.type[rows]]
+        now, team, later = play.seconds[rows], play.team[rows], rows
+        for name in ("last", "second_last"):
+            earlier = play.previous[later]
+            # Where there is no earlier action, the row itself stands in, and only its start is looked at.
+            exists = earlier != later
+            own = play.team[earlier] == team
+            turn = np.where(own, np.float32(1), np.float32(-1))
+            start = play.start_x[earlier], play.start_y[earlier]
+            stop = [
+                np.where(exists, end[earlier], begin) for end, begin in zip(play.stop, start, strict=True)
+            ]
+            for spot, (spot_x, spot_y) in (("start", start), ("end", stop)):
+                features[f"{name}_{spot}_dx"] = (spot_x - PITCH_LENGTH / 2) * turn + PITCH_LENGTH / 2 - x
+                features[f"{name}_{spot}_y"] = (spot_y - MIDDLE) * turn * mirror
+            succeeded = play.result[earlier] == SUCCESS
+            features[f"{name}_type"] = np.where(exists, play.type[earlier], -1)
+            # In order: our ball kept, theirs lost, ours lost, theirs kept.
+            features[f"{name}_possession"] = np.where(
+                exists, np.where(own, 2 - 2 * succeeded, 1 + 2 * succeeded), -1
+            )
+            features[f"{name}_technique"] = np.where(exists, _style(play, earlier), -1)
+            features[f"{name}_seconds"] = ago = now - play.seconds[earlier]
+            features[f"{name}_advance"] = -features[f"{name}_start_dx"] / (ago + 1)
+            features[f"{name}_travel"] = _length(
+                features[f"{name}_start_dx"], features[f"{name}_start_y"] - y
+            )
+            later = earlier
+        features["last_speed"] = features["last_travel"] / (features["last_seconds"] + 0.5)
+        features["loose_ball"] = _length(features["last_end_dx"], features["last_end_y"] - y)
+        return cls(play, rows, mirror, features)
+
+    def with_choice(self, end_x: Floats, end_y: Floats) -> Features:
+        """The situation, and the action that was taken in it, aimed at the given end."""
+        y = (end_y - MIDDLE) * self.mirror
+        forward, sideways = end_x - self.features["x"], y - self.features["y"]
+        length = _length(forward, sideways)
+        turned = forward * self.features["last_start_dx"] + sideways * (
+            self.features["last_start_y"] - self.features["y"]
+        )
+        return self.features | {
+            "type": self.play.type[self.rows],
+            "technique": _style(self.play, self.rows),
+            "end_x": end_x,
+            "end_y": y,
+            "end_width": np.abs(y),
+            "forward": forward,
+            "sideways": sideways,
+            "length": length,
+            "direction": forward / (length + 0.1),
+            "back_the_way_it_came": turned / ((length + 0.1) * (self.features["last_travel"] + 0.1)),
+            **_goal_view(end_x, y, "end"),
+        }
+
+    def with_outcome(self, end_x: Floats, end_y: Floats, result: Integers, as_aimed: Flags) -> Features:
+        """The game state after the action. Where `as_aimed`, the end is the intended one and not the real one."""
+        period = self.play.period[self.rows]
+        # Play stops soon after the clock reaches 45 minutes, or 15 in extra time.
+        overdue = self.play.seconds[self.rows] - np.where(period > 2, np.float32(900), np.float32(2700))
+        # First halves have about two minutes less stoppage time than second halves.
+        overdue = np.maximum(overdue + np.where(period == 2, np.float32(0), np.float32(150)), -1)
+        return self.with_choice(end_x, end_y) | {"result": result, "as_aimed": as_aimed, "overdue": overdue}
+
+
+def _style(play: Play, rows: Integers) -> Integers:
+    """One code for body part and technique: head and hands come below an ordinary kick, and the others above."""
+    return np.where(play.body_part[rows] > 0, -play.body_part[rows], play.technique[rows] + 1)
+
+
+def as_matrix(features: Features) -> Floats:
+    """One row for each feature."""
+    return np.array(list(features.values()), dtype=np.float32)

@@ -1,0 +1,65 @@
+"""Two sets of models, each fitted on half of the matches and rating the other half.
+
+A match's half follows from its id alone. So neither a saved nor a shipped model ever rates a match that it
+was trained on, whichever home the match turns up in.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from footy_dagster.ratings.play import Play, match_key
+from footy_dagster.ratings.rater import Rater
+
+FOLDS = (0, 1)
+
+# The models learn from samples of rows, so more matches than this would cost memory and add nothing.
+MOST_TRAINING_MATCHES = 2_400
+
+# Where a home's own models start to beat the shipped ones: see benchmarks/own_or_reference.py.
+FEWEST_MATCHES = 80
+FEWEST_WYSCOUT_MATCHES = 1_200
+
+
+def fewest_matches(match_ids: Sequence[str], simulated: bool) -> int:
+    """The shipped models are hard to beat on the provider that they were fitted on."""
+    mostly_wyscout = 2 * sum(match.startswith("wyscout-") for match in match_ids) > len(match_ids)
+    return FEWEST_WYSCOUT_MATCHES if mostly_wyscout and not simulated else FEWEST_MATCHES
+
+
+def training_matches(match_ids: Sequence[str]) -> list[str]:
+    return sorted(match_ids, key=match_key)[:MOST_TRAINING_MATCHES]
+
+
+def _fold_of(play: Play) -> np.ndarray:
+    # Not the key's lowest bit, which would follow the digits of the id in a regular pattern.
+    return (play.match_key % 1009) % len(FOLDS)
+
+
+def fit_folds(play: Play, folder: Path) -> None:
+    def fit(fold: int) -> None:
+        Rater.fit(play.only(_fold_of(play) != fold)).save(folder / f"fold-{fold}.npz")
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(fit, FOLDS))
+
+
+def load_folds(folder: Path) -> list[Rater]:
+    return [Rater.load(folder / f"fold-{fold}.npz") for fold in FOLDS]
+
+
+def rate_actions(actions: duckdb.DuckDBPyRelation, raters: Sequence[Rater]) -> pa.Table:
+    """ACTION_VALUES, in the order of `actions`."""
+    play = Play.of(actions)
+    folds = _fold_of(play)
+    with ThreadPoolExecutor() as pool:
+        rated = list(pool.map(lambda fold: raters[fold].rate(play.only(folds == fold)), FOLDS))
+    original_order = np.argsort(np.argsort(folds, kind="stable"))
+    values = actions.select("match_id, action_id").to_arrow_table()
+    for name in rated[0]:
+        values = values.append_column(name, [np.concatenate([part[name] for part in rated])[original_order]])
+    return values

@@ -1,0 +1,33 @@
+"""Whether a team scores or concedes within ten actions, this one included."""
+
+import numba
+import numpy as np
+
+from footy_dagster.ratings.play import Flags, Floats, Integers, Play
+
+WINDOW = 10
+
+
+def goals_ahead(play: Play, shot_chances: Floats | None = None) -> tuple[Floats, Floats]:
+    """Goals for and against the acting team. The window stops at a goal and at the period's end.
+
+    With `shot_chances`, which is zero for other actions, each later shot counts as its chance and not as what
+    became of it. That has the same mean and far less noise, so a model learns more from the same matches.
+    """
+    scored = play.goal.astype(np.float32)
+    later = scored if shot_chances is None else shot_chances.astype(np.float32)
+    return _sum_ahead(play.team, play.kicks_off, scored, later, play.own_goal)
+
+
+@numba.njit(cache=True, nogil=True)
+def _sum_ahead(
+    team: Integers, kicks_off: Flags, scored: Floats, later: Floats, own_goal: Flags
+) -> tuple[Floats, Floats]:
+    scores, concedes = scored.copy(), own_goal.astype(np.float32)
+    for shot in np.flatnonzero((later > 0) | own_goal):
+        row = shot
+        while shot - row < WINDOW - 1 and not kicks_off[row]:
+            row -= 1
+            side = scores if (team[row] == team[shot]) != own_goal[shot] else concedes
+            side[row] = min(1, side[row] + (1 if own_goal[shot] else later[shot]))
+    return scores, concedes

@@ -1,0 +1,85 @@
+"""How good the rating models are, on actions that they did not train on."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.evaluation import TENTHS, calibration_bins, calibration_error
+from footy_dagster.ratings.play import SUCCESS, TYPES, Flags, Floats, Play
+from footy_dagster.ratings.tables import RATING_CALIBRATION
+
+COLUMNS = ["model", "metric", "value", "baseline", "baseline_model", "better", "tested_rows"]
+GOAL_EDGES = (0, 0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 1)
+LOCATION = "mean by location"
+
+# With fewer of either outcome than this, a figure would be noise.
+FEWEST_CASES = 10
+
+
+def auc(happened: Flags, predicted: Floats) -> float:
+    """The chance that a hit is ranked above a miss, with ties counting half."""
+    hits, misses = np.sort(predicted[happened]), np.sort(predicted[~happened])
+    return float(
+        (misses.searchsorted(hits, "left") + misses.searchsorted(hits, "right")).mean() / 2 / len(misses)
+    )
+
+
+def auc_pr(happened: Flags, predicted: Floats) -> float:
+    """Average precision: over the hits, the share of hits among all that are ranked at least as high."""
+    hits, everything = np.sort(predicted[happened]), np.sort(predicted)
+    return float(
+        ((len(hits) - hits.searchsorted(hits)) / (len(everything) - everything.searchsorted(hits))).mean()
+    )
+
+
+def squared_error(actual: np.ndarray, predicted: Floats) -> float:
+    return float(np.mean(np.square(actual - predicted), dtype=np.float64))
+
+
+def _enough(happened: Flags) -> bool:
+    return min(happened.sum(), (~happened).sum()) >= FEWEST_CASES
+
+
+def _figures(play: Play, rated: Mapping[str, np.ndarray]) -> Iterator[tuple[Any, ...]]:
+    no_goal = ~(play.goal | play.own_goal)
+    for side in ("scores", "concedes"):
+        happened, predicted, location = rated[side], rated[f"p_{side}"], rated[f"location_{side}"]
+        for metric, score, better, rows in (
+            ("auc", auc, "higher", slice(None)),
+            ("auc_without_goal_rows", auc, "higher", no_goal),
+            ("brier", squared_error, "lower", slice(None)),
+        ):
+            if _enough(happened[rows]):
+                pair = (score(happened[rows], model[rows]) for model in (predicted, location))
+                yield f"p_{side}", metric, *pair, LOCATION, better, len(happened[rows])
+        if len(play):
+            ratio = squared_error(predicted, rated[f"usual_{side}"]) / squared_error(predicted, location)
+            yield f"next_state_{side}", "mse_ratio", ratio, 1.0, LOCATION, "lower", len(play)
+    for code, name in enumerate(TYPES):
+        rows = np.flatnonzero(play.type == code)
+        succeeded, predicted = play.result[rows] == SUCCESS, rated["p_success"][rows]
+        if _enough(succeeded) and (predicted != rated["base_success"][rows]).any():
+            pair = (value for value in (auc_pr(succeeded, predicted), succeeded.mean()))
+            yield f"success_{name}", "auc_pr", *pair, "base rate", "higher", len(rows)
+
+
+def evaluate(play: Play, rated: Mapping[str, np.ndarray]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Metrics (without `trained_on`) and calibration bins, from the columns of ACTION_VALUES."""
+    if not len(play):
+        return pd.DataFrame(columns=COLUMNS), RATING_CALIBRATION.empty()
+    no_goal, succeeded = ~(play.goal | play.own_goal), play.result == SUCCESS
+    either_way = (rated["base_success"] > 0) & (rated["base_success"] < 1)
+    bins = {
+        "p_scores": calibration_bins(rated["p_scores"][no_goal], rated["scores"][no_goal], GOAL_EDGES),
+        "p_concedes": calibration_bins(rated["p_concedes"][no_goal], rated["concedes"][no_goal], GOAL_EDGES),
+        "success": calibration_bins(rated["p_success"][either_way], succeeded[either_way], TENTHS),
+    }
+    errors = [
+        (model, "calibration_error", calibration_error(rows), None, None, "lower", rows["cases"].sum())
+        for model, rows in bins.items()
+        if len(rows)
+    ]
+    metrics = pd.DataFrame([*_figures(play, rated), *errors], columns=COLUMNS)
+    return metrics, pd.concat(rows.assign(model=model) for model, rows in bins.items())

@@ -1,0 +1,19 @@
+"""The stored tables of the action ratings."""
+
+from footy_dagster.tables import Table, calibration_table, metrics_table
+
+# Parts and rows are those of ACTIONS. `usual_*` is the next state that is expected before the action is chosen.
+# `location_*` and `base_success` are the baselines, and `scores` and `concedes` are what happened.
+ACTION_VALUES = Table(
+    "action_values",
+    "Contribution, decision and execution of every action, from models that did not train on its match.",
+    """match_id varchar, action_id integer, p_scores float, p_concedes float, p_success float,
+    contribution float, decision float, execution float, usual_scores float, usual_concedes float,
+    location_scores float, location_concedes float, base_success float, scores boolean, concedes boolean""",
+)
+
+RATING_MODEL = Table(
+    "rating_model", "What the rating models were trained on.", "trained_on varchar, is_reference boolean"
+)
+RATING_METRICS = metrics_table("rating")
+RATING_CALIBRATION = calibration_table("rating")

@@ -1,0 +1,47 @@
+"""The raw files as a table, and what is wrong with them before any is read."""
+
+import filecmp
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from footy_dagster.sources.library import Batch
+from footy_dagster.sources.tables import FILE_PROBLEMS, RAW_FILES
+
+
+def inventory(batches: Sequence[Batch]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """RAW_FILES and FILE_PROBLEMS."""
+    entries = [(batch, name) for batch in batches for name in sorted(batch.sources)]
+    newest = {(batch.origin, name): batch for batch, name in entries}
+    files = [
+        (
+            f"{batch.folder.name}/{name}",
+            batch.kinds.get(name),
+            batch.sources[name],
+            newest[batch.origin, name] is not batch,
+        )
+        for batch, name in entries
+    ]
+    refused = [(batch.folder / name, why) for batch in batches for name, why in batch.refused.items()]
+    # The event readers name repeated matches themselves, and their lists of teams and players are often the same.
+    others = [
+        batch.folder / name
+        for (_, name), batch in newest.items()
+        if name in batch.kinds and not batch.kinds[name].endswith("events")
+    ]
+    problems = [(f"{file.parent.name}/{file.name}", None, why) for file, why in [*refused, *_copies(others)]]
+    return pd.DataFrame(files, columns=RAW_FILES.columns), pd.DataFrame(
+        problems, columns=FILE_PROBLEMS.columns
+    )
+
+
+def _copies(files: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+    by_size: dict[int, list[Path]] = defaultdict(list)
+    for file in files:
+        alike = by_size[file.stat().st_size]
+        if original := next((other for other in alike if filecmp.cmp(file, other, shallow=False)), None):
+            yield file, f"is a duplicate of {original.parent.name}/{original.name}, and counts once"
+        else:
+            alike.append(file)

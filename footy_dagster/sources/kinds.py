@@ -1,0 +1,40 @@
+"""What kind of file a file is, from its name and its first bytes."""
+
+import re
+from pathlib import Path
+
+from footy_dagster.sources import club_facts, events, judgments, results, tracking
+
+PROVIDERS = sorted({*events.PROVIDERS, *tracking.PROVIDERS})
+
+# These are read wherever they lie. Other kinds need the rest of their match's files in the same folder.
+STANDALONE = {"results", "club facts", "judgments", "wyscout events", "statsbomb events"}
+
+DATA_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".xml",
+    ".dat",
+    ".xls",
+    ".xlsx",
+    ".gz",
+    ".bz2",
+    ".zip",
+}
+
+
+def kind_of(file: Path) -> str | None:
+    if provider := tracking.recognise(file):
+        return f"{provider} tracking"
+    if provider := events.recognise(file):
+        return f"{provider} events"
+    sheets = {"results": results, "judgments": judgments, "club facts": club_facts}
+    return next((kind for kind, reader in sheets.items() if reader.recognise(file)), None)
+
+
+def may_be_data(name: str) -> bool:
+    """Whether a file in a folder is worth a word if we cannot read it."""
+    return Path(name).suffix.lower() in DATA_SUFFIXES and not re.match(r"(?i)licen[cs]e|readme", name)

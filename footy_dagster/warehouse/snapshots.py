@@ -1,0 +1,102 @@
+"""Publishes finished databases by switching a link, so that readers never block a build or see half of one."""
+
+import hashlib
+import os
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+
+from footy_dagster.errors import FootyError
+from footy_dagster.home import Home
+
+FILE_NAME = "footy.duckdb"
+LOG_NAME = f"{FILE_NAME}.wal"
+CHECKSUM_NAME = "sha256"
+KEPT_PREFIX = "kept-"
+
+
+def connect(home: Home) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to the newest build."""
+    if not home.warehouse.exists():
+        raise FootyError(
+            f"{home.root} has no warehouse yet. Run `footy demo`, or `footy add` and `footy build`."
+        )
+    try:
+        return duckdb.connect(home.warehouse.resolve(), read_only=True)
+    except duckdb.IOException as error:
+        raise FootyError(
+            f"{home.warehouse} could not be opened. If another program has it open for writing, close that, "
+            f"or run `footy build` for a new snapshot.\n{error}"
+        ) from None
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _new_name() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+
+
+def seal(home: Home, database: Path) -> Path:
+    """Move a finished database into a snapshot of its own, which nobody sees yet."""
+    draft = database.with_name("snapshot")
+    draft.mkdir()
+    (draft / CHECKSUM_NAME).write_text(_checksum(database))
+    with database.rename(draft / FILE_NAME).open("rb") as stream:
+        os.fsync(stream.fileno())
+    home.snapshots.mkdir(exist_ok=True)
+    return draft.rename(home.snapshots / _new_name()) / FILE_NAME
+
+
+def is_in_use(database: Path) -> bool:
+    """Whether someone has it open for writing, or left changes in its log."""
+    try:
+        duckdb.connect(database, read_only=True).close()
+    except duckdb.Error:
+        return True
+    return database.with_name(LOG_NAME).exists()
+
+
+def _is_untouched(snapshot: Path) -> bool:
+    database = snapshot / FILE_NAME
+    if not database.exists():
+        return True
+    return not is_in_use(database) and _checksum(database) == (snapshot / CHECKSUM_NAME).read_text()
+
+
+def publish(home: Home, database: Path) -> None:
+    """Point the warehouse at a sealed snapshot, and clear away the old ones that nobody changed."""
+    previous = home.warehouse.resolve()
+    if previous == database:
+        return
+    if home.warehouse.is_file() and not home.warehouse.is_symlink():
+        # A copy of the home turned the link into a file, and it may have been changed since.
+        previous = home.snapshots / f"{KEPT_PREFIX}{_new_name()}" / FILE_NAME
+        previous.parent.mkdir()
+        previous.hardlink_to(home.warehouse)
+    # Older clients put their log beside the link, where it would be replayed into the new snapshot.
+    if (home.root / LOG_NAME).exists() and previous.exists():
+        (home.root / LOG_NAME).rename(previous.with_name(LOG_NAME))
+    link = home.built / "link"
+    link.unlink(missing_ok=True)
+    link.symlink_to(database.relative_to(home.root))
+    link.replace(home.warehouse)
+    # The previous one stays, for a reader who followed the link a moment ago.
+    for snapshot in home.snapshots.glob("[0-9]*/"):
+        if snapshot not in (database.parent, previous.parent) and _is_untouched(snapshot):
+            (snapshot / FILE_NAME).unlink(missing_ok=True)
+            shutil.rmtree(snapshot)
+
+
+def kept(home: Home) -> list[Path]:
+    """The older snapshots that someone changed, or still has open for writing. They are never cleared away."""
+    older = [
+        file for file in sorted(home.snapshots.glob(f"*/{FILE_NAME}")) if file != home.warehouse.resolve()
+    ]
+    return [
+        file for file in older if file.parent.name.startswith(KEPT_PREFIX) or not _is_untouched(file.parent)
+    ]
