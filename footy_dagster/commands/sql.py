@@ -30,17 +30,18 @@ def run_query(home: Home, query: str, *, as_csv: bool = False) -> None:
     try:
         with connect(home) as connection:
             connection.execute("set enable_progress_bar = false")
-            result = connection.sql(query)
-            if result is None:
+            result = connection.execute(query)
+            if not result.description:
                 return
+            columns = [column[0] for column in result.description]
             if as_csv:
                 writer = csv.writer(sys.stdout, lineterminator="\n")
-                writer.writerow(map(_as_text, result.columns))
+                writer.writerow(map(_as_text, columns))
                 while rows := result.fetchmany(10_000):
                     writer.writerows([_as_text(value) for value in row] for row in rows)
                 return
             rows = result.fetchmany(MOST_PRINTED_ROWS + 1)
-            print_rows(result.columns, rows[:MOST_PRINTED_ROWS])
+            print_rows(columns, rows[:MOST_PRINTED_ROWS])
             if len(rows) > MOST_PRINTED_ROWS:
                 typer.echo(f"These are the first {MOST_PRINTED_ROWS:,} rows. --csv gives them all.", err=True)
     except duckdb.Error as error:
