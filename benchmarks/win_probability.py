@@ -8,6 +8,7 @@ kind, such as 1,520 simulated matches.
 
 import argparse
 import time
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +32,8 @@ from footy_dagster.store import Store
 
 SPLIT = "2018-03-01"
 NUTS_MATCHES = 300
-OWN_MATCHES = (50, 100, 200, 300, 500, 750, 1000)
-SAMPLES = 5
+OWN_MATCHES = (50, 100, 200, 300, 500)
+SAMPLES = 3
 
 
 def load(root: Path) -> States:
@@ -107,48 +108,40 @@ def against_nuts(training: States, tested: States) -> None:
     ours, theirs = advi.posterior.weights(), nuts.weights()
     gap, ratio = (ours.weight - theirs.weight).abs() / theirs.weight_sd, ours.weight_sd / theirs.weight_sd
     moved = np.abs(result_probabilities(advi.posterior, tested)[0] - result_probabilities(nuts, tested)[0])
-    print(
-        f"  divergences {int(trace.sample_stats['diverging'].sum())}; sigma {advi.sigma:.4f} and {sigma.mean():.4f}"
-    )
+    print(f"  divergences: {int(trace.sample_stats['diverging'].sum())}")
+    print(f"  sigma {advi.sigma:.4f} and {sigma.mean():.4f}")
     print(f"  weights apart by {gap.mean():.2f} standard deviations, at most {gap.max():.2f}")
-    print(
-        f"  ADVI's standard deviations over NUTS's: {ratio.mean():.2f} ({ratio.min():.2f} to {ratio.max():.2f})"
-    )
+    print(f"  ratio of standard deviations: {ratio.mean():.2f} ({ratio.min():.2f} to {ratio.max():.2f})")
     print(f"  probabilities apart by {moved.mean():.4f}, at most {moved.max():.4f}")
     print(f"  RPS {score(advi.posterior, tested):.4f} and {score(nuts, tested):.4f}")
 
 
-def own_against(reference: Posterior, home: States) -> None:
-    """Models of some of the home's first 70% of matches, against the reference, on the rest."""
+def own_against(reference: Posterior, home: States) -> pd.Series:
+    """The RPS of models of some of the home's first 70% of matches, less the reference's, on the rest."""
     ids = home.matches.match_id
     earlier, tested = ids[: int(0.7 * len(ids))], home.regulation_time(ids[int(0.7 * len(ids)) :])
     own = {
-        size: np.mean(
-            [
-                score(fit(home.regulation_time(earlier.sample(size, random_state=seed))).posterior, tested)
-                for seed in range(SAMPLES)
-            ]
+        (size, seed): score(
+            fit(home.regulation_time(earlier.sample(size, random_state=seed))).posterior, tested
         )
-        for size in OWN_MATCHES
+        for size, seed in product(OWN_MATCHES, range(SAMPLES))
         if size <= len(earlier)
     }
-    print(
-        f"    own RPS less the reference's: {(pd.Series(own) - score(reference, tested)).round(4).to_dict()}"
+    return pd.Series(own).groupby(level=0).mean() - score(reference, tested)
+
+
+def threshold(leagues: States, unlike: Path | None) -> None:
+    """Each pair of leagues is a home in turn, with a reference fitted on the other leagues."""
+    ids, competition = leagues.matches.match_id, leagues.matches.competition
+    homes = [competition.isin(pair) for pair in combinations(competition.unique(), 2)]
+    gaps = pd.DataFrame(
+        own_against(fit(leagues.regulation_time(ids[~home])).posterior, leagues.regulation_time(ids[home]))
+        for home in homes
     )
-
-
-def threshold(training: States, posterior: Posterior, unlike: Path | None) -> None:
-    """Only the training period is used, and the reference never sees the home's leagues."""
-    print("\nWhere a home's own model starts to win")
-    ids, competition = training.matches.match_id, training.matches.competition
-    names = sorted(competition.unique())
-    for chosen in (names[:2], names[2:]):
-        print(f"  {' and '.join(chosen)}, with a reference from the other two")
-        reference = fit(training.regulation_time(ids[~competition.isin(chosen)])).posterior
-        own_against(reference, training.regulation_time(ids[competition.isin(chosen)]))
+    print("\nA home's own RPS less the reference's, by its number of matches")
+    print(gaps.agg(["mean", "sem"]).round(4))
     if unlike:
-        print("  the other home, with a reference from the four leagues")
-        own_against(posterior, load(unlike))
+        print("The other home:", own_against(fit(leagues).posterior, load(unlike)).round(4).to_dict())
 
 
 def main() -> None:
@@ -166,7 +159,7 @@ def main() -> None:
     if arguments.nuts:
         against_nuts(training, tested)
     if arguments.threshold:
-        threshold(training, posterior, arguments.unlike)
+        threshold(states.regulation_time(ids[~neutral]), arguments.unlike)
 
 
 if __name__ == "__main__":

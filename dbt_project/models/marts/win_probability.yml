@@ -3,6 +3,9 @@ models:
     description: >
       One row for each match and frame: the score, each result's probability and both teams' in-game pressure
       at the frame's start. The result is that after 90 minutes or, once extra time has begun, after 120.
+    data_tests:
+      - grain:
+          arguments: { columns: [match_id, frame] }
     columns:
       - name: match_id
         description: The match.

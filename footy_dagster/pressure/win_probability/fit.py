@@ -1,5 +1,6 @@
 """The Bayesian model in PyMC, and its fit with ADVI. Only a build that fits imports this module."""
 
+import logging
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from footy_dagster.pressure.win_probability.design import Design, Start, laplace
 from footy_dagster.pressure.win_probability.posterior import Posterior
 from footy_dagster.pressure.win_probability.states import States
 
+# PyTensor warns on import that a missing C compiler will make it slow, which is not so here.
+logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
 with warnings.catch_warnings(action="ignore", category=FutureWarning):  # ArviZ's news of its next version
     import pymc as pm
     import pytensor
@@ -21,11 +24,11 @@ with warnings.catch_warnings(action="ignore", category=FutureWarning):  # ArviZ'
 # Any more rewriting would join products into ones of three terms, which it runs element by element.
 NUMPY_MODE = pytensor.compile.Mode("vm", "merge")
 SEED = 0
-LEARNING_RATE = 0.04
-ROUND_STEPS, MOST_ROUNDS = 100, 20
+LEARNING_RATE, LARGEST_GRADIENT = 0.02, 5
+ROUNDS = (100, 200, 400, 800, 1600)
 DRAWS = 4000
 # ADVI has converged when no mean or standard deviation moves by this share of the latter in a round.
-SETTLED = 0.1
+SETTLED = 0.2
 
 
 @dataclass(frozen=True)
@@ -82,19 +85,19 @@ class PathKL(pm.variational.operators.KL):
 
 def _advi(model: pm.Model) -> tuple[dict[str, np.ndarray], int, float]:
     """Draws of each unconstrained variable, the steps taken, and the last round's drift."""
-    start_sd = {"whitened": np.ones(priors.PRIOR_SD.size), "sigma_log__": np.array(0.3)}
+    start_sd = {"whitened": np.ones(priors.PRIOR_SD.size), "sigma_log__": np.array(0.5)}
     advi = pm.ADVI(model=model, random_seed=SEED, start_sigma=start_sd)
     step = PathKL(advi.approx)().step_function(
         obj_optimizer=pm.sgd(learning_rate=LEARNING_RATE),
         score=True,  # Without the loss among its outputs, PyMC's step draws the same noise every time.
-        total_grad_norm_constraint=20,
+        total_grad_norm_constraint=LARGEST_GRADIENT,
         compile_kwargs={"mode": NUMPY_MODE},
     )
     rounds: list[np.ndarray] = []
     drift = np.inf
-    while drift > SETTLED and len(rounds) < MOST_ROUNDS:
+    while drift > SETTLED and len(rounds) < len(ROUNDS):
         path = []
-        for _ in range(ROUND_STEPS):
+        for _ in range(ROUNDS[len(rounds)]):
             step()
             path.append([parameter.get_value() for parameter in advi.approx.params])
         # The average of a round's steps is far steadier than its last step.
@@ -106,7 +109,7 @@ def _advi(model: pm.Model) -> tuple[dict[str, np.ndarray], int, float]:
     noise = np.random.default_rng(SEED).normal(size=(DRAWS // 2, mean.size))
     draws = mean + sd * np.concatenate([noise, -noise])
     by_name = {name: draws[:, columns] for name, columns, *_ in advi.approx.groups[0].ordering.values()}
-    return by_name, len(rounds) * ROUND_STEPS, float(drift)
+    return by_name, sum(ROUNDS[: len(rounds)]), float(drift)
 
 
 def fit(training: States) -> Fit:

@@ -9,8 +9,8 @@ import pandas as pd
 from footy_dagster.pressure.win_probability.states import FEATURES
 
 POSTERIOR_FILE, METRICS_FILE, CALIBRATION_FILE = "posterior.npz", "metrics.csv", "calibration.csv"
-# A home with fewer whole matches is better served by the reference model.
-FEWEST_MATCHES = 500
+# Measured: from here, a home of unusual football gains as much from its own model as a usual one loses.
+FEWEST_MATCHES = 300
 
 
 @dataclass(frozen=True)
