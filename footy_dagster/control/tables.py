@@ -50,5 +50,61 @@ FRAME_CONTROL = Table(
     "match_id varchar, frame integer, period integer, seconds double, home_share float",
 )
 
+# Cells count from the bottom left, for a team that attacks to the right.
+PITCH_VALUE = Table(
+    "pitch_value",
+    "The value of each cell to the team with the ball. Expected threat has one ball cell, as it ignores the ball.",
+    "ball_row smallint, ball_column smallint, cell_row smallint, cell_column smallint, value float",
+)
+
+# A spell is at most ten seconds. Each sum is over frames, weighted by the seconds that they stand for.
+SPACE_SPELLS = Table(
+    "space_spells",
+    "How long each player was seen in each short spell, and the space he owned while his team had the ball.",
+    """match_id varchar, period integer, seconds double, team_id varchar, player_id varchar,
+    seconds_tracked double, seconds_seen double, seconds_attacking double, owned_space_sum double,
+    valued_share_sum double""",
+)
+
+# `x` and `y` are where he ended, on a 105 x 68 pitch with his team attacking to the right.
+SPACE_WINDOWS = Table(
+    "space_windows",
+    "Each player's gain in owned space over each three seconds that began with the ball at a teammate's feet.",
+    """match_id varchar, frame integer, period integer, seconds double, team_id varchar, player_id varchar,
+    gain double, speed double, outcome varchar, is_active boolean, x float, y float""",
+)
+
+SPACE_GENERATIONS = Table(
+    "space_generations",
+    "Each time that a player drew an opponent away from a teammate, and his share of that teammate's gain.",
+    """match_id varchar, frame integer, period integer, seconds double, team_id varchar, generator_id varchar,
+    receiver_id varchar, credit double""",
+)
+
+ZONE_CONTROL = Table(
+    "zone_control",
+    "Each team's mean control of each third and channel, in each phase of possession.",
+    """match_id varchar, team_id varchar, phase varchar, third varchar, channel varchar, seconds double,
+    control double""",
+)
+
+FIXTURE_LINKS = Table(
+    "fixture_links",
+    "Each tracked team's id in the match of the event tables that is the same fixture.",
+    "match_id varchar, team_id varchar, event_match_id varchar, event_team_id varchar",
+)
+
+# `match_id` and `action_id` are those of the actions table.
+ACTION_LINKS = Table(
+    "action_links",
+    "Each action's frame, and the acting team's control at its start and its target in that frame.",
+    """match_id varchar, action_id integer, tracked_match_id varchar, frame integer, linked_by varchar,
+    ball_distance float, tracked_player_id varchar, start_control float, target_control float""",
+)
+
+LINK_PROBLEMS = problems_table("link")
 TRACKING_PROBLEMS = problems_table("tracking")
 PITCH_VALUE_METRICS = metrics_table("pitch_value")
+
+READ_TABLES = (TRACKED_MATCHES, TRACKED_TEAMS, TRACKED_PLAYERS, TRACKS, TRACKED_FRAMES, TRACK_POSITIONS)
+SPACE_TABLES = (SPACE_SPELLS, ZONE_CONTROL, SPACE_WINDOWS, SPACE_GENERATIONS)

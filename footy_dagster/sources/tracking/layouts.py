@@ -1,6 +1,8 @@
 """Which files make up a tracked match at each provider, and how each is known by its first bytes."""
 
+import bz2
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,6 +94,9 @@ PROVIDERS = tuple(dict.fromkeys(layout.provider for layout in LAYOUTS))
 
 
 def read_head(path: Path) -> str:
+    if path.name.endswith(".jsonl.bz2"):  # as PFF ships its tracking
+        with suppress(OSError, EOFError), bz2.open(path) as packed:
+            return packed.read(HEAD_BYTES).decode(errors="replace")
     with path.open("rb") as file:
         return file.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
 

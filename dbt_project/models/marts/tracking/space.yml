@@ -1,0 +1,208 @@
+models:
+  - name: pitch_value
+    description: One row for each cell of the ball and cell of the pitch, counted from the bottom left for
+      a team that attacks to the right.
+    columns:
+      - name: ball_row
+        description: The ball's row, of 15. Expected threat ignores the ball and has only row 0.
+      - name: ball_column
+        description: The ball's column, of 21.
+      - name: cell_row
+        description: 'The cell''s row: of 15, or of 12 for expected threat.'
+      - name: cell_column
+        description: 'The cell''s column: of 21, or of 16 for expected threat.'
+      - name: value
+        description: The cell's value to the team with the ball, from 0 to 1.
+
+  - name: space_windows
+    description: One row for each match, three-second window and teammate of the player with the ball who
+      is seen throughout it.
+    columns:
+      - name: match_id
+        description: The tracked match.
+      - name: frame
+        description: The window's first frame.
+      - name: period
+        description: 1 and 2 are the halves, and 3 and 4 are extra time.
+      - name: seconds
+        description: Seconds from the period's start.
+      - name: team_id
+        description: His team.
+      - name: player_id
+        description: The player.
+      - name: gain
+        description: The mean rise in his owned space since the first frame.
+      - name: speed
+        description: His mean speed, in metres a second.
+      - name: outcome
+        description: gain from 0.1 up, loss from -0.1 down, or neither.
+      - name: is_active
+        description: Whether he moved at more than 1.5 m/s.
+      - name: x
+        description: Where he ended, on a 105 x 68 pitch with his team attacking to the right.
+      - name: y
+        description: Likewise, from the right touchline.
+
+  - name: space_pairs
+    description: One row for each match, player, and teammate for whom he made space.
+    columns:
+      - name: match_id
+        description: The tracked match.
+      - name: team_id
+        description: Their team.
+      - name: generator_id
+        description: Who drew an opponent away.
+      - name: receiver_id
+        description: Whom the opponent left.
+      - name: generations
+        description: How many times.
+      - name: generation_gain
+        description: The generator's share of the receiver's gains at those times.
+
+  - name: player_space_by_band
+    description: One row for each tracked match, player and pressure band, in live play.
+    columns:
+      - name: match_id
+        description: The tracked match.
+      - name: player_id
+        description: The player.
+      - name: pressure_band
+        description: low, normal or high, by his team's pressure at the time, or all. A match without events
+          has only all.
+      - name: team_id
+        description: His team.
+      - name: minutes_tracked
+        description: Minutes in which the tracking shows him, dead balls included.
+      - name: minutes_seen
+        description: Minutes of live play in which the tracking shows him. Per-90 figures divide by these.
+      - name: minutes_attacking
+        description: Those of minutes_seen in which his team had the ball.
+      - name: owned_space
+        description: The mean of his team's control times the pitch's value where he stood, while his team
+          had the ball.
+      - name: valued_share
+        description: His mean share of the whole pitch's value while his team had the ball, from 0 to 1.
+      - name: windows
+        description: Three-second windows that began with the ball at a teammate's feet, and in which he was
+          seen throughout.
+      - name: gains
+        description: Windows in which his owned space rose by 0.1 or more on average.
+      - name: losses
+        description: Windows in which it fell by 0.1 or more.
+      - name: generations
+        description: Times that he drew an opponent away from a teammate.
+      - name: receptions
+        description: Times that a teammate drew an opponent away from him.
+      - name: occupation_gain
+        description: The sum of his gains.
+      - name: occupation_loss
+        description: The sum of his losses, as a positive number.
+      - name: active_gain
+        description: The part of occupation_gain made at more than 1.5 m/s.
+      - name: passive_gain
+        description: The rest of occupation_gain.
+      - name: active_loss
+        description: The part of occupation_loss made at more than 1.5 m/s.
+      - name: passive_loss
+        description: The rest of occupation_loss.
+      - name: generation_gain
+        description: His share of the teammates' gains that he made room for.
+      - name: received_gain
+        description: The part of occupation_gain that teammates made room for.
+
+  - name: player_space
+    description: One row for each tracked match and player, with the space that he owned, won, lost and made
+      in live play.
+    data_tests:
+      - grain:
+          arguments: { columns: [match_id, player_id] }
+    columns:
+      - name: match_id
+        description: The tracked match.
+      - name: player_id
+        description: The player.
+      - name: team_id
+        description: His team.
+      - name: minutes_tracked
+        description: Minutes in which the tracking shows him, dead balls included.
+      - name: minutes_seen
+        description: Minutes of live play in which the tracking shows him. Per-90 figures divide by these.
+      - name: minutes_attacking
+        description: Those of minutes_seen in which his team had the ball.
+      - name: owned_space
+        description: The mean of his team's control times the pitch's value where he stood, while his team
+          had the ball.
+      - name: valued_share
+        description: His mean share of the whole pitch's value while his team had the ball, from 0 to 1.
+      - name: windows
+        description: Three-second windows that began with the ball at a teammate's feet, and in which he was
+          seen throughout.
+      - name: gains
+        description: Windows in which his owned space rose by 0.1 or more on average.
+      - name: losses
+        description: Windows in which it fell by 0.1 or more.
+      - name: generations
+        description: Times that he drew an opponent away from a teammate.
+      - name: receptions
+        description: Times that a teammate drew an opponent away from him.
+      - name: occupation_gain
+        description: The sum of his gains.
+      - name: occupation_loss
+        description: The sum of his losses, as a positive number.
+      - name: active_gain
+        description: The part of occupation_gain made at more than 1.5 m/s.
+      - name: passive_gain
+        description: The rest of occupation_gain.
+      - name: active_loss
+        description: The part of occupation_loss made at more than 1.5 m/s.
+      - name: passive_loss
+        description: The rest of occupation_loss.
+      - name: generation_gain
+        description: His share of the teammates' gains that he made room for.
+      - name: received_gain
+        description: The part of occupation_gain that teammates made room for.
+
+  - name: player_space_ratings
+    description: One row for each player and pressure band, across his tracked matches.
+    data_tests:
+      - grain:
+          arguments: { columns: [player_id, pressure_band] }
+    columns:
+      - name: player_id
+        description: The player.
+      - name: player
+        description: His name.
+      - name: pressure_band
+        description: low, normal or high, by his team's pressure at the time, or all. A match without events
+          has only all.
+      - name: matches
+        description: Tracked matches.
+      - name: minutes_seen
+        description: Minutes of live play in which the tracking shows him. Per-90 figures divide by these.
+      - name: eligible
+        description: Whether he was seen for 20 minutes of live play in the band.
+      - name: owned_space
+        description: The mean of his team's control times the pitch's value where he stood, while his team
+          had the ball.
+      - name: valued_share
+        description: His mean share of the whole pitch's value while his team had the ball, from 0 to 1.
+      - name: occupation_gain_p90
+        description: occupation_gain of player_space, per 90 minutes of live play seen.
+      - name: occupation_loss_p90
+        description: occupation_loss of player_space, per 90 minutes of live play seen.
+      - name: active_gain_p90
+        description: active_gain of player_space, per 90 minutes of live play seen.
+      - name: passive_gain_p90
+        description: passive_gain of player_space, per 90 minutes of live play seen.
+      - name: generation_gain_p90
+        description: generation_gain of player_space, per 90 minutes of live play seen.
+      - name: received_gain_p90
+        description: received_gain of player_space, per 90 minutes of live play seen.
+      - name: owned_space_percentile
+        description: From 0 to 100, by owned_space, among the eligible players in the band.
+      - name: occupation_gain_percentile
+        description: From 0 to 100, by occupation_gain_p90, among the eligible players in the band.
+      - name: generation_gain_percentile
+        description: From 0 to 100, by generation_gain_p90, among the eligible players in the band.
+      - name: received_gain_percentile
+        description: From 0 to 100, by received_gain_p90, among the eligible players in the band.

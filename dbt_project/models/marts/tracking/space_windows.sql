@@ -1,0 +1,3 @@
+select *
+from {{ source('built', 'space_windows') }}
+where player_id is not null

@@ -1,0 +1,83 @@
+"""The work on one match, from files to files, so that it can run on any machine that shares them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.actions.tables import ACTIONS, PLAYERS
+from footy_dagster.control import space, tables
+from footy_dagster.control.fixtures import link_players
+from footy_dagster.control.stored import load_tracks, match_tables
+from footy_dagster.control.sync import link_actions
+from footy_dagster.control.tensors import write_tensor
+from footy_dagster.control.tracks import ControlModel
+from footy_dagster.control.value import surface_from_rows
+from footy_dagster.control.windows import gains_and_generations
+from footy_dagster.errors import BadFile
+from footy_dagster.sources.tracking.catalogue import MatchFiles
+from footy_dagster.sources.tracking.readers import read_match
+from footy_dagster.store import Store
+
+
+def read(store: Store, files: MatchFiles) -> list[tuple[str, str]]:
+    """Store the match, and return each problem with the name of its file. A match that is unreadable has no rows."""
+    try:
+        match = read_match(files)
+    except BadFile as error:
+        for table in tables.READ_TABLES:
+            store.file(table, files.match_id).unlink(missing_ok=True)
+        return [(error.file.name, f"{error.file.name} {error.problem}")]
+    for table, rows in match_tables(files.match_id, files.layout.provider, match).items():
+        store.write(table, rows, files.match_id)
+    return [(files.files[0].name, problem) for problem in match.problems]
+
+
+def control(store: Store, match_id: str, tensor: Path, model: ControlModel, cells: tuple[int, int]) -> None:
+    tracks = load_tracks(store, match_id)
+    shares = write_tensor(tensor, tracks.frame, cells, lambda rows: tracks[rows].surfaces(model, cells))
+    clock = {"frame": tracks.frame, "period": tracks.period, "seconds": tracks.seconds}
+    store.write(
+        tables.FRAME_CONTROL, pd.DataFrame(clock).assign(match_id=match_id, home_share=shares), match_id
+    )
+
+
+def measure_space(store: Store, match_id: str, model: ControlModel) -> None:
+    tracks = load_tracks(store, match_id).with_bridged_ball()
+    surface = surface_from_rows(store.read(tables.PITCH_VALUE))
+    owned = space.owned_space(tracks, surface, model)
+    results = (*space.spells_and_zones(tracks, owned, surface, model), *gains_and_generations(tracks, owned))
+    for table, rows in zip(tables.SPACE_TABLES, results, strict=True):
+        store.write(table, rows.assign(match_id=match_id), match_id)
+
+
+def link(store: Store, links: pd.DataFrame, model: ControlModel) -> None:
+    """`links` has the two rows of fixture_links for one tracked match."""
+    match_id, event_match_id = links.iloc[0][["match_id", "event_match_id"]]
+    tracks = load_tracks(store, match_id)
+    with store.connect(ACTIONS, PLAYERS) as connection:
+        query = "from actions where match_id = ? order by action_id"
+        actions = connection.execute(query, [event_match_id]).df()
+        players = connection.sql("select distinct on (player_id) * from players order by all").df()
+    tracked_players = store.read(tables.TRACKED_PLAYERS, parts=[match_id])
+    side, same_player = np.zeros(len(actions), int), {}
+    for team_id, event_team_id in zip(links["team_id"], links["event_team_id"], strict=True):
+        acting = actions["team_id"] == event_team_id
+        side[acting] = tracks.squad.side[tracks.squad.team_id == team_id][0]
+        squad = players[players["player_id"].isin(actions["player_id"][acting])]
+        same_player |= link_players(squad, tracked_players[tracked_players["team_id"] == team_id])
+    rows = link_actions(tracks, actions, side, model, numbered=match_id == event_match_id)
+    rows = rows.assign(tracked_match_id=match_id, tracked_player_id=actions["player_id"].map(same_player))
+    store.write(tables.ACTION_LINKS, rows, match_id)
+
+    unmatched = (
+        rows["frame"].notna() & actions["player_id"].notna() & rows["tracked_player_id"].isna()
+    ).sum()
+    problems = [
+        f"{unmatched} actions of {event_match_id} are unmatched, as the tracking lacks their player."
+    ] * bool(unmatched)
+    store.write(
+        tables.LINK_PROBLEMS,
+        pd.DataFrame({"problem": problems}).assign(file=None, match_id=match_id),
+        match_id,
+    )

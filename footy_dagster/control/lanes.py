@@ -1,0 +1,202 @@
+"""Sixteen float32 values as one numba value, so that the kernels keep a strip of cells in registers.
+
+Numba's own vectoriser pays for set-up on every short row. These compile to one or two instructions each on
+any processor. Lanes take + - * / with lanes or with plain numbers, inside compiled functions only.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 16
+SMALLEST_EXPONENT = -80.0  # clear of float32's denormals, which are slow
+
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+_MANTISSA_BITS = 23
+
+# Only contraction: the kernels test for NaN, which the other fast-math flags assume away.
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+inlined = njit(forceinline=True, error_model="numpy", fastmath={"contract"})
+
+
+class Lanes(types.Type):
+    """Numba's type for the vector."""
+
+
+LANES = Lanes("lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def _repeat(builder: Any, value: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+
+def _operation(emit: Callable[..., Any], result: Any = LANES) -> Any:
+    """A function of two operands, each lanes or a number, whose code `emit(builder, a, b)` writes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = [
+            value
+            if kind == LANES
+            else _repeat(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
+            for value, kind in zip(values, signature.args, strict=True)
+        ]
+        return emit(builder, *operands)
+
+    return intrinsic(lambda _context, a, b: (result(a, b), generate))
+
+
+def _overload(symbol: Any, instruction: str) -> None:
+    operation = _operation(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
+    overload(symbol, jit_options={"forceinline": True})(
+        lambda a, b: (lambda a, b: operation(a, b)) if LANES in (a, b) else None
+    )
+
+
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _overload(getattr(operator, _name), _instruction)
+    _overload(getattr(operator, f"i{_name}"), _instruction)
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    kind = ir.FunctionType(result, [operand.type for operand in operands])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), operands)
+
+
+def _any_below(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(WIDTH))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+def _scale(builder: Any, a: Any, power: Any) -> Any:
+    exponent = builder.shl(builder.fptosi(power, _INTEGERS), _INTEGERS(_MANTISSA_BITS))
+    return builder.bitcast(builder.add(builder.bitcast(a, _INTEGERS), exponent), _FLOATS)
+
+
+def _power(builder: Any, a: Any, base: Any) -> Any:
+    difference = builder.sub(builder.bitcast(a, _INTEGERS), builder.bitcast(base, _INTEGERS))
+    return builder.sitofp(builder.ashr(difference, _INTEGERS(_MANTISSA_BITS)), _FLOATS)
+
+
+minimum = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+maximum = _operation(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+any_below = _operation(_any_below, types.boolean)
+_times_power_of_two = _operation(_scale)
+_doublings_above = _operation(_power)
+_first = _operation(lambda _builder, a, _b: a)
+_root = _operation(lambda builder, a, _b: _call(builder, f"sqrt.v{WIDTH}f32", _FLOATS, a))
+_nearest = _operation(lambda builder, a, _b: _call(builder, f"rint.v{WIDTH}f32", _FLOATS, a))
+_counting = _operation(lambda _builder, _a, _b: _FLOATS([float(lane) for lane in range(WIDTH)]))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), _FLOATS.as_pointer())
+
+
+@intrinsic
+def load(_context: Any, array: Any, index: Any) -> Any:
+    """The 16 values from a flat index of a contiguous float32 array. Bounds are not checked."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4, typ=_FLOATS)
+
+    return LANES(array, types.intp), generate
+
+
+@intrinsic
+def store(_context: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+
+    return types.void(array, types.intp, lanes), generate
+
+
+@intrinsic
+def store_first(_context: Any, array: Any, index: Any, lanes: Any, count: Any) -> Any:
+    """Store only the first `count` lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        wanted = builder.icmp_signed(
+            "<", _INTEGERS(list(range(WIDTH))), _repeat(builder, values[3], _INTEGERS)
+        )
+        address = _address(context, builder, signature, values)
+        _call(
+            builder,
+            f"masked.store.v{WIDTH}f32.p0",
+            ir.VoidType(),
+            values[2],
+            address,
+            ir.IntType(32)(4),
+            wanted,
+        )
+
+    return types.void(array, types.intp, lanes, types.int32), generate
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """Start bringing a place that is about to be written into the second-level cache. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values)
+        _call(builder, "prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 2, 1)))
+
+    return types.void(array, types.intp), generate
+
+
+@inlined
+def fill(value: float) -> Any:
+    return _first(value, 0)
+
+
+@inlined
+def ramp(first: float, step: float) -> Any:
+    """first, first + step, first + 2 step, ..."""
+    return _counting(0, 0) * step + first
+
+
+@inlined
+def sqrt(x: Any) -> Any:
+    return _root(x, 0)
+
+
+@inlined
+def exp(x: Any) -> Any:
+    """Within 3e-7 of e^x near zero, from a Taylor series after taking out powers of two. Clamped to ±80."""
+    x = minimum(maximum(x, SMALLEST_EXPONENT), -SMALLEST_EXPONENT)
+    doublings = _nearest(x * (1 / np.log(2)), 0)
+    r = x - doublings * np.log(2)
+    series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * (1 / 720))))))
+    return _times_power_of_two(series, doublings)
+
+
+@inlined
+def log(x: Any) -> Any:
+    """Within 2e-6 of ln x for positive x, from the series of 2 artanh((m - 1) / (m + 1))."""
+    doublings = _doublings_above(x, np.sqrt(0.5))
+    mantissa = _times_power_of_two(x, 0 - doublings)
+    s = (mantissa - 1) / (mantissa + 1)
+    return doublings * np.log(2) + s * (2 + s * s * (2 / 3 + s * s * (2 / 5)))
+
+
+@inlined
+def aligned_zeros(size: int) -> np.ndarray:
+    """float32 zeros that start on a cache line, where loads and stores of lanes are twice as fast."""
+    padded = np.zeros(size + WIDTH, np.float32)
+    skip = -np.intp(padded.ctypes.data) % 64 // 4
+    return padded[skip : skip + size]
+
+
+def in_lanes(points: np.ndarray) -> np.ndarray:
+    """(frames, points, 2) as (frames, 2, points), padded to whole lanes with copies of the last point."""
+    padding = ((0, 0), (0, 0), (0, -points.shape[1] % WIDTH))
+    return np.ascontiguousarray(np.pad(points.transpose(0, 2, 1), padding, "edge"), np.float32)

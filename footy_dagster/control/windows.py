@@ -1,0 +1,100 @@
+"""Space that is won, lost and made for others, over windows of three seconds (Fernández and Bornn, 2018).
+
+gain G = the mean over the window of Q(t') - Q(t)
+"""
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.control.play import ball_carrier
+from footy_dagster.control.tracks import Tracks
+from footy_dagster.control.value import as_attacking
+from footy_dagster.sources.tracking.match import STANDARD_PITCH
+
+WINDOW_SECONDS = 3.0
+GAIN_THRESHOLD = 0.1
+ACTIVE_SPEED = 1.5
+MARKING_METRES = 5.0
+DRAWN_METRES = 3.0
+
+
+def find_windows(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first and last row of each window, and the track that has the ball as it opens.
+
+    The ball is in play and in sight throughout, and one window ends before, or as, the next one opens.
+    """
+    carrier = ball_carrier(tracks.positions, tracks.ball, tracks.squad.side == tracks.possession[:, None])
+    usable = tracks.in_play & np.isfinite(tracks.ball[:, 0])
+    passage = tracks.stretch + np.cumsum(~usable)
+    clock = tracks.period * 1e5 + tracks.seconds
+    starts = np.flatnonzero(usable & (carrier >= 0))
+    ends = np.searchsorted(clock, clock[starts] + WINDOW_SECONDS - 1e-6)
+    whole = np.r_[passage, -1][ends] == passage[starts]
+    starts, ends = starts[whole], ends[whole]
+    chosen: list[int] = []
+    at = 0
+    while at < len(starts):
+        chosen.append(at)
+        at = int(np.searchsorted(starts, ends[at]))
+    return starts[chosen], ends[chosen], carrier[starts[chosen]]
+
+
+def gains_and_generations(tracks: Tracks, owned: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of space_windows and space_generations. A player counts if he is seen all through a window."""
+    starts, ends, carriers = find_windows(tracks)
+    gain, speed = np.empty((2, len(starts), owned.shape[1]))
+    for window, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        later = slice(start + 1, end + 1)
+        weights = np.diff(tracks.seconds[start : end + 1])[:, None] / (
+            tracks.seconds[end] - tracks.seconds[start]
+        )
+        gain[window] = (weights * owned[later]).sum(axis=0) - owned[start]
+        speed[window] = (weights * np.linalg.norm(np.nan_to_num(tracks.velocities[later]), axis=-1)).sum(
+            axis=0
+        )
+    opening, closing = tracks[starts], tracks[ends]
+    attacking = tracks.squad.side == opening.possession[:, None]
+    off_the_ball = attacking & np.isfinite(gain) & (np.arange(owned.shape[1]) != carriers[:, None])
+
+    def about(window: np.ndarray, track: np.ndarray) -> pd.DataFrame:
+        when = {name: getattr(opening, name)[window] for name in ("frame", "period", "seconds")}
+        return pd.DataFrame(when | {"team_id": tracks.squad.team_id[track]})
+
+    window, track = np.nonzero(off_the_ball)
+    right = opening.attacks_right(opening.possession)
+    places = (as_attacking(closing.positions, right, tracks.pitch) * STANDARD_PITCH)[window, track]
+    gains = about(window, track).assign(
+        player_id=tracks.squad.player_id[track],
+        gain=gain[window, track],
+        speed=speed[window, track],
+        outcome=lambda rows: np.select(
+            [rows["gain"] >= GAIN_THRESHOLD, rows["gain"] <= -GAIN_THRESHOLD], ["gain", "loss"], "neither"
+        ),
+        is_active=speed[window, track] > ACTIVE_SPEED,
+        x=places[:, 0],
+        y=places[:, 1],
+    )
+
+    made = _drawn_away(
+        opening.positions, closing.positions, attacking & np.isfinite(gain), ~attacking & np.isfinite(gain)
+    )
+    made &= off_the_ball[:, None, :]
+    window, generator, receiver = np.nonzero(made)
+    won = np.where(gain >= GAIN_THRESHOLD, gain, 0)
+    generations = about(window, generator).assign(
+        generator_id=tracks.squad.player_id[generator],
+        receiver_id=tracks.squad.player_id[receiver],
+        credit=won[window, receiver] / made.sum(axis=1)[window, receiver],
+    )
+    return gains, generations
+
+
+def _drawn_away(
+    before: np.ndarray, after: np.ndarray, attackers: np.ndarray, opponents: np.ndarray
+) -> np.ndarray:
+    """(windows, generator, receiver): whether an opponent left the receiver to follow the generator."""
+    was, now = (np.linalg.norm(at[:, :, None] - at[:, None], axis=-1) for at in (before, after))
+    pairs = attackers[:, :, None] & opponents[:, None, :]
+    followed = pairs & (now <= MARKING_METRES) & (was - now >= DRAWN_METRES)
+    left = pairs & (was <= MARKING_METRES) & (now > MARKING_METRES)
+    return followed @ left.transpose(0, 2, 1)

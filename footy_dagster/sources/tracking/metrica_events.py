@@ -1,0 +1,131 @@
+"""Metrica's events, as CSV or JSON, put on the frames of their tracking."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from footy_dagster.errors import BadFile
+from footy_dagster.sources.spreadsheets import Layout, plain, read_sheet
+from footy_dagster.sources.tracking.match import TrackedMatch, reading
+from footy_dagster.sources.tracking.metrica_csv import MISSING, to_metres
+
+TEXTS = ["team", "type", "subtype", "from", "to"]
+NUMBERS = ["start_frame", "end_frame", "start_x", "start_y", "end_x", "end_y"]
+ON_THE_BALL = ("PASS", "SHOT", "CARRY", "RECOVERY", "BALL LOST", "BALL OUT", "SET PIECE")
+
+
+def _from_csv(file: Path) -> pd.DataFrame:
+    sheet = read_sheet(file, Layout(dict.fromkeys(TEXTS + NUMBERS, ())))
+    events = sheet.cells.copy()
+    for column in NUMBERS:
+        text = events[column].mask(events[column].isin(MISSING))
+        whole = text.str.replace(r"[ ,.'](?=\d{3}\b)", "", regex=True) if "frame" in column else text
+        events[column] = pd.to_numeric(whole.str.replace(",", "."), errors="coerce").astype(float)
+        sheet.refuse(text.notna() & events[column].isna(), column, "is not a number")
+    return events
+
+
+def _json_row(event: dict[str, Any]) -> list[Any]:
+    subtypes = event["subtypes"] or []
+    names = [subtype["name"] for subtype in ([subtypes] if isinstance(subtypes, dict) else subtypes)]
+    people = [f"metrica-{event[end]['id']}" if event[end] else "" for end in ("from", "to")]
+    start, end = event["start"], event["end"]
+    places = [start["frame"], end["frame"], start["x"], start["y"], end["x"], end["y"]]
+    return [f"metrica-{event['team']['id']}", event["type"]["name"], "-".join(names), *people, *places]
+
+
+def _from_json(file: Path) -> pd.DataFrame:
+    rows = map(_json_row, json.loads(file.read_bytes())["data"])
+    return pd.DataFrame(rows, columns=TEXTS + NUMBERS).astype(dict.fromkeys(NUMBERS, float))
+
+
+def read_events(file: Path, match: TrackedMatch) -> tuple[pd.DataFrame, list[str]]:
+    """The events within the tracking, in the file's order, and what is wrong with them.
+
+    `row` and `end_row` index the match's frames, and positions are in its metres. A player who is not in the
+    tracking has no id.
+    """
+    with reading(file, "Metrica events"):
+        events = _from_json(file) if file.suffix.lower() == ".json" else _from_csv(file)
+        for column in ("type", "subtype"):
+            events[column] = events[column].str.upper()
+    home, away = match.fixture.home, match.fixture.away
+    sides = {
+        plain(name): team is home
+        for team, side in ((home, "home"), (away, "away"))
+        for name in (side, team.name, team.team_id)
+    }
+    is_home = events["team"].map(plain).map(sides)
+    if is_home.isna().any():
+        raise BadFile(
+            file, f"has the team {events['team'][is_home.isna()].iloc[0]!r}, and its tracking has not"
+        )
+    events["is_home"] = is_home.astype(bool)
+    known = {
+        (p.is_home, plain(name or "")): p.player_id
+        for p in match.players
+        for name in (p.player_id, p.full_name)
+        if name
+    }
+    for column, name in (("from", "player_id"), ("to", "receiver_id")):
+        events[name] = [
+            known.get(key) for key in zip(events["is_home"], events[column].map(plain), strict=True)
+        ]
+    for end in ("start", "end"):
+        columns = [f"{end}_x", f"{end}_y"]
+        events[columns] = to_metres(events[columns].to_numpy(), match.fixture.pitch)
+
+    # Metrica numbers the kick-off's frame 0 or 1.
+    inside = events["start_frame"].between(match.frame[0] - 1, match.frame[-1])
+    if not inside.any():
+        raise BadFile(file, "has no events within the frames of its tracking")
+    problems = [] if inside.all() else [f"{(~inside).sum()} events are outside the tracked frames."]
+    events = events[inside].reset_index(drop=True)
+    events["row"] = np.searchsorted(match.frame, events["start_frame"])
+    last_frame = np.fmax(events["end_frame"], events["start_frame"])
+    events["end_row"] = np.searchsorted(match.frame, last_frame).clip(max=len(match.frame) - 1)
+    unmatched = events["from"][events["player_id"].isna() & (events["from"] != "")]
+    if len(unmatched):
+        names = ", ".join(sorted(set(unmatched))[:5])
+        problems.append(
+            f"{len(unmatched)} events are unmatched, as the tracking lacks their player: {names}."
+        )
+    return events, problems
+
+
+def tagged(events: pd.DataFrame, subtype: str) -> pd.Series:
+    return ("-" + events["subtype"] + "-").str.contains(f"-{subtype}-", regex=False)
+
+
+def with_events(match: TrackedMatch, file: Path) -> TrackedMatch:
+    """The match with its events, and with possession and dead balls taken from them."""
+    try:
+        events, problems = read_events(file, match)
+    except BadFile as error:
+        return replace(match, problems=[*match.problems, f"{file.name} {error.problem}"])
+    touches = events[events["type"].isin(ON_THE_BALL)]
+    ends_play = (events["type"] == "BALL OUT") | tagged(events, "OUT") | tagged(events, "GOAL")
+    whistled = (events["type"] == "FAULT RECEIVED") | tagged(events, "FAULT") | tagged(events, "OFFSIDE")
+    stops = events[ends_play | whistled | tagged(events, "END HALF") | tagged(events, "HAND BALL")]
+
+    possession, in_play = np.full((2, len(match.frame)), np.nan)
+    new_period = np.r_[0, np.flatnonzero(np.diff(match.period)) + 1]
+    possession[new_period] = in_play[new_period] = 0
+    possession[touches["row"]] = np.where(touches["is_home"], 1, -1)
+    in_play[touches["row"]] = 1
+    in_play[stops["end_row"]] = 0
+    # Play has stopped by the end of the last touch before a restart, even if no event says so.
+    before_restart = touches[(touches["type"].shift(-1) == "SET PIECE") & (touches["type"] != "SET PIECE")]
+    in_play[before_restart["end_row"]] = 0
+    in_play[touches["row"][touches["type"] == "SET PIECE"]] = 1
+    return replace(
+        match,
+        events=events,
+        possession=pd.Series(possession).ffill().to_numpy(np.int8),
+        in_play=pd.Series(in_play).ffill().to_numpy(bool),
+        problems=match.problems + problems,
+    )
