@@ -16,11 +16,12 @@ def reference(
         Path, typer.Argument(help="Where to write them: footy_dagster/reference, in a checkout.")
     ],
 ) -> None:
-    """For developers: fit the shipped reference models on this home, which holds Wyscout's open data."""
+    """For developers: fit the shipped reference models on this home, which holds the open Wyscout and SkillCorner data."""
     import numpy as np
 
     from footy_dagster.actions.tables import MATCHES, PERIODS
     from footy_dagster.commands.build import build_home
+    from footy_dagster.control import value_models
     from footy_dagster.pressure import bands
     from footy_dagster.pressure.pregame import judgments, rating
     from footy_dagster.pressure.pregame.tables import PREGAME_PRESSURE
@@ -39,6 +40,7 @@ def reference(
             shutil.copytree(
                 model, folder / model.name, ignore=shutil.ignore_patterns("training.json"), dirs_exist_ok=True
             )
+        value_models.write_reference(store, folder)
         for name in ("pregame", "bands"):
             (folder / name).mkdir(exist_ok=True)
         rating.write_reference(judgments.read_fixtures(store), folder / "pregame")

@@ -59,7 +59,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
         )
     if not result.success:
         causes = [
-            _cause(event)
+            cause(event)
             for event in result.all_events
             if event.is_step_failure or event.is_resource_init_failure
         ]
@@ -67,7 +67,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
     return [str(check.description) for check in result.get_asset_check_evaluations() if not check.passed]
 
 
-def _cause(event: dg.DagsterEvent) -> str:
+def cause(event: dg.DagsterEvent) -> str:
     error = getattr(event.event_specific_data, "error", None)
     if error is None:
         return f"{event.step_key}: {event.message}"

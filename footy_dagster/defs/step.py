@@ -39,9 +39,6 @@ if TYPE_CHECKING:
 
 POOL = "home"
 
-# Every table that a step writes, by name.
-STORED_TABLES: dict[str, Table] = {}
-
 
 def asset_key(table: Table) -> dg.AssetKey:
     """The key that dagster-dbt gives to the dbt source of the same name."""
@@ -55,10 +52,10 @@ class Build:
     name: str
     home: Home
     settings: Settings
-    refit: bool
     code: str
     version: str
-    log: Callable[[str], None]
+    refit: bool = False
+    log: Callable[[str], None] = print
     partition_keys: Sequence[str] = ()
     pictures: dict[str, str] = field(default_factory=dict)
 
@@ -83,69 +80,96 @@ class Build:
         self.pictures[table.name] = metadata.picture(figure)
 
 
-def step(
-    *,
-    reads: Sequence[Table] = (),
-    writes: Sequence[Table],
-    group: str,
-    code: Sequence[str],
-    settings: Sequence[str] = (),
-    files: Callable[[Home], Iterable[Path]] = lambda home: (),
-    fits: bool = False,
-    partitions: dg.PartitionsDefinition | None = None,
-) -> Callable[[Callable[[Build], None]], dg.AssetsDefinition]:
+@dataclass(frozen=True)
+class Step:
     """`code` names the package's files and folders that the work rests on, `settings` its sections of the
     settings, and `files` whatever else it reads. A step that `fits` models also runs when a refit is asked for.
     """
-    STORED_TABLES.update({table.name: table for table in writes})
-    checked = [table for table in writes if has_baselines(table)]
 
-    def define(work: Callable[[Build], None]) -> dg.AssetsDefinition:
+    work: Callable[[Build], None]
+    writes: Sequence[Table]
+    group: str
+    code: Sequence[str]
+    reads: Sequence[Table] = ()
+    settings: Sequence[str] = ()
+    files: Callable[[Home], Iterable[Path]] | None = None
+    fits: bool = False
+    partitions: dg.PartitionsDefinition | None = None
+
+    @property
+    def name(self) -> str:
+        return self.work.__name__
+
+    def prepare(self, home: Home, settings: Settings) -> tuple[Build, Stamp]:
+        """The step's Build, and the stamp of its work as a whole."""
+        code = code_digest(*self.code, inspect.getfile(self.work))
+        version = digest(code, [getattr(settings, section) for section in self.settings])
+        build = Build(self.name, home, settings, code, version)
+        inputs = [file for table in self.reads for file in build.store.files(table)]
+        inputs += self.files(home) if self.files else ()
+        return build, build.stamp("whole step", inputs, [file.parent.name for file in inputs])
+
+    def _run(self, context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any]:
+        build, stamp = self.prepare(home.home, home.settings())
+        build.refit, build.log = home.refit, context.log.info
+        build.partition_keys = context.partition_keys if self.partitions else ()
+        store = build.store
+        if self.partitions or (self.fits and home.refit) or not stamp.fresh:
+            self.work(build)
+            # A partitioned step often finds nothing to do.
+            if build.pictures or not stamp.fresh:
+                notes = {table.name: metadata.summary(store, table, build.pictures) for table in self.writes}
+                stamp.save((file for table in self.writes for file in store.files(table)), notes)
+        notes = stamp.notes
+        for table in self.writes:
+            yield dg.MaterializeResult(
+                asset_key=asset_key(table), metadata=metadata.for_dagster(notes[table.name])
+            )
+        for table in filter(has_baselines, self.writes):
+            yield beats_baseline(asset_key(table), store.read(table))
+
+    def assets(self) -> dg.AssetsDefinition:
+        upstream = self.reads or ([] if RAW_FILES in self.writes else [RAW_FILES])
+
         @dg.multi_asset(
-            name=f"build_{work.__name__}",
-            description=inspect.getdoc(work),
+            name=f"build_{self.name}",
+            description=inspect.getdoc(self.work),
             specs=[
                 dg.AssetSpec(
                     asset_key(table),
-                    deps=map(asset_key, reads or ([] if RAW_FILES in writes else [RAW_FILES])),
+                    deps=map(asset_key, upstream),
                     description=table.description,
                     kinds={"python", "parquet"},
-                    partitions_def=partitions,
+                    partitions_def=self.partitions,
                 )
-                for table in writes
+                for table in self.writes
             ],
-            check_specs=[dg.AssetCheckSpec("beats_baseline", asset=asset_key(table)) for table in checked],
-            group_name=group,
-            backfill_policy=dg.BackfillPolicy.single_run() if partitions else None,
+            check_specs=[
+                dg.AssetCheckSpec("beats_baseline", asset=asset_key(table))
+                for table in filter(has_baselines, self.writes)
+            ],
+            group_name=self.group,
+            backfill_policy=dg.BackfillPolicy.single_run() if self.partitions else None,
             pool=POOL,
         )
         def assets(context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any]:
-            chosen = home.settings()
-            source = code_digest(*code, inspect.getfile(work))
-            build = Build(
-                name=work.__name__,
-                home=home.home,
-                settings=chosen,
-                refit=home.refit,
-                code=source,
-                version=digest(source, [getattr(chosen, section) for section in settings]),
-                log=context.log.info,
-                partition_keys=context.partition_keys if partitions else (),
-            )
-            store = build.store
-            inputs = [*(file for table in reads for file in store.files(table)), *files(build.home)]
-            stamp = build.stamp("whole step", inputs, [file.parent.name for file in inputs])
-            if partitions or (fits and build.refit) or not stamp.fresh:
-                work(build)
-                notes = {table.name: metadata.summary(store, table, build.pictures) for table in writes}
-                stamp.save((file for table in writes for file in store.files(table)), notes)
-            for table in writes:
-                yield dg.MaterializeResult(
-                    asset_key=asset_key(table), metadata=metadata.for_dagster(stamp.notes[table.name])
-                )
-            for table in checked:
-                yield beats_baseline(asset_key(table), store.read(table))
+            yield from self._run(context, home)
 
         return assets
 
+
+STEPS: dict[str, Step] = {}
+
+
+def step(**declaration: Any) -> Callable[[Callable[[Build], None]], dg.AssetsDefinition]:
+    """Takes the fields of Step."""
+
+    def define(work: Callable[[Build], None]) -> dg.AssetsDefinition:
+        STEPS[work.__name__] = Step(work, **declaration)
+        return STEPS[work.__name__].assets()
+
     return define
+
+
+def stored_tables() -> dict[str, Table]:
+    return {table.name: table for declared in STEPS.values() for table in declared.writes}

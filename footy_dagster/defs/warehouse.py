@@ -11,7 +11,7 @@ from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
 from footy_dagster.defs import metadata
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs.step import POOL, STORED_TABLES
+from footy_dagster.defs.step import POOL, stored_tables
 from footy_dagster.freshness import Stamp, code_digest, digest, file_states
 from footy_dagster.home import Home
 from footy_dagster.store import Store
@@ -28,13 +28,14 @@ class FoldersAsGroups(DagsterDbtTranslator):
 
 def _stamp(home: Home) -> Stamp:
     store = Store(home.tables)
-    sources = [STORED_TABLES[source["name"]] for source in MANIFEST["sources"].values()]
+    tables = stored_tables()
+    sources = [tables[source["name"]] for source in MANIFEST["sources"].values()]
     files = file_states((file for table in sources for file in store.files(table)), home.root)
     fingerprint = digest(dbt.project_digest(), code_digest("warehouse"), files)
     return Stamp(home.built / "stamps" / "dbt.json", home.root, fingerprint)
 
 
-def _finished_snapshot(home: Home) -> Path | None:
+def finished_snapshot(home: Home) -> Path | None:
     """The snapshot that holds the stored tables as they are now, unless someone is writing to it."""
     stamp = _stamp(home)
     snapshot = home.root / stamp.notes["snapshot"] if stamp.fresh else None
@@ -43,7 +44,7 @@ def _finished_snapshot(home: Home) -> Path | None:
 
 def _build(home: Home) -> dict[str, dict[str, Any]]:
     draft = home.built / "draft"
-    dbt.start_draft(draft, Store(home.tables), STORED_TABLES.values())
+    dbt.start_draft(draft, Store(home.tables), stored_tables().values())
     results = dbt.build_draft(draft)
     with duckdb.connect(draft / snapshots.FILE_NAME, read_only=True) as connection:
         for node_id, result in results.items():
@@ -67,7 +68,7 @@ def _failures(results: dict[str, dict[str, Any]]) -> list[str]:
 @dbt_assets(manifest=MANIFEST, dagster_dbt_translator=FoldersAsGroups(), name="build_marts", pool=POOL)
 def marts(context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any]:
     """Builds and tests all of dbt's models in a new file, whichever were asked for, so that they always agree."""
-    results = _stamp(home.home).notes["results"] if _finished_snapshot(home.home) else _build(home.home)
+    results = _stamp(home.home).notes["results"] if finished_snapshot(home.home) else _build(home.home)
     assets = context.assets_def
     models = {spec.metadata[UNIQUE_ID]: spec.key for spec in assets.specs}
     for node, result in results.items():
@@ -89,7 +90,7 @@ def marts(context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any
 @dg.asset(deps=marts.keys, group_name="warehouse", kinds={"duckdb"}, pool=POOL)
 def warehouse(home: HomeResource) -> dg.MaterializeResult:
     """footy.duckdb: the marts, published whole once all their tests have passed."""
-    snapshot = _finished_snapshot(home.home)
+    snapshot = finished_snapshot(home.home)
     if snapshot is None:
         raise dg.Failure("The marts are out of date or have failed their tests. Materialise them first.")
     snapshots.publish(home.home, snapshot)

@@ -1,3 +1,8 @@
+-- Of several records of one player, the fullest sorts first.
 select distinct on (player_id) player_id, player, full_name, position, birth_date
-from {{ source('built', 'players') }}
+from (
+    select * from (from {{ source('built', 'players') }} union all by name from {{ source('built', 'tracked_players') }})
+    union all by name
+    select * from {{ source('built', 'tracked_players') }}
+)
 order by player_id, birth_date, position, player, full_name

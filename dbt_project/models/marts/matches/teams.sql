@@ -1,4 +1,8 @@
 select team_id, min(team) as team
-from {{ source('built', 'teams') }}
+from (
+    select team_id, team from (from {{ source('built', 'teams') }} union all from {{ source('built', 'tracked_teams') }})
+    union all
+    select team_id, team from {{ source('built', 'tracked_teams') }}
+)
 group by team_id
 order by team_id
