@@ -30,7 +30,7 @@ from footy_dagster.store import Store
 
 TUNED_BEFORE = "2018-03-01"
 CARETAKER_MATCHES = 3
-FRENCH_PLACES = {"French first division": Places(champions_league=3, europa_league=6)}
+USUAL_PLACES = {"French first division": Places()}
 FIVETHIRTYEIGHT = {"team1": "home_team", "team2": "away_team", "score1": "home_goals", "score2": "away_goals"}
 
 
@@ -146,8 +146,8 @@ def main() -> None:
     print(pd.DataFrame(metrics.elo_rows(fixtures))[["metric", "value", "baseline"]])
     print("\nRank correlation of importance with FiveThirtyEight's")
     importance_figures(fixtures, matches, teams, arguments.data)
-    print("\nThe same, with France's own places")
-    placed = pregame_features(matches, teams, results, FRENCH_PLACES).rows
+    print("\nThe same, with the other leagues' places for France too")
+    placed = pregame_features(matches, teams, results, USUAL_PLACES).rows
     importance_figures(fixtures_of(placed, matches, teams), matches, teams, arguments.data)
     # A fixture that the ranker was trained on is scored by a ranker that was not.
     coach_figures(

@@ -12,6 +12,7 @@ from footy_dagster.pressure.pregame.form import form_features
 from footy_dagster.pressure.pregame.inputs import REFERENCE, Inputs, Problem
 from footy_dagster.pressure.pregame.league import MOST_TEAMS, FinalTable, final_table, league_features
 from footy_dagster.pressure.pregame.linking import Clubs, both_sides, link_clubs
+from footy_dagster.pressure.pregame.simulation import KNOWN_PLACES
 from footy_dagster.pressure.pregame.tables import PREGAME_FEATURES
 from footy_dagster.settings import Places
 from footy_dagster.sources.club_facts import MEASURES, read_facts
@@ -146,5 +147,5 @@ def _leagues(
             if seasons[number]["club"].nunique() > MOST_TEAMS:
                 break
             earlier.append(tables.get(number) or tables.setdefault(number, final_table(seasons[number])))
-        found.append(league_features(season, earlier, facts, places.get(name)))
+        found.append(league_features(season, earlier, facts, places.get(name, KNOWN_PLACES.get(name))))
     return pd.concat(found)

@@ -13,6 +13,12 @@ SEASONS = 4000
 DOUBT = 100.0
 OUTCOMES = ("title", "champions_league", "europa_league", "survival")
 
+# Leagues of the open data whose places are not the usual ones for their size. Germany's third is a play-off.
+KNOWN_PLACES = {
+    "French first division": Places(champions_league=3, europa_league=6),
+    "German first division": Places(champions_league=4, europa_league=7, relegated=3),
+}
+
 
 def default_places(teams: int) -> Places:
     """The usual places of a league of 20, in proportion."""
