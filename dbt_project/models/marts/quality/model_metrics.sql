@@ -1,1 +1,1 @@
-{{ stack('metrics', ['rating', 'win_probability', 'pregame', 'pitch_value', 'pitch_value']) }}
+{{ stack('metrics', ['rating', 'win_probability', 'pregame', 'pitch_value']) }}

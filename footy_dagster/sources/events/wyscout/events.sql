@@ -10,7 +10,8 @@ create macro wyscout_id(id) as 'wyscout-' || nullif(id, 0);
 create macro is_placeholder(spot) as spot is null or (spot.x = spot.y and spot.x in (0, 100));
 -- A spot is a pair of metres. Wyscout's y runs from the acting team's left, and ours from its right.
 create macro in_metres(spot) as case when spot.x + spot.y is not null then {
-    x: (1.05 * least(greatest(spot.x, 0), 100))::float, y: (68 - 0.68 * least(greatest(spot.y, 0), 100))::float
+    x: (105 * least(greatest(spot.x, 0), 100) / 100)::float,
+    y: (68 * (100 - least(greatest(spot.y, 0), 100)) / 100)::float
 } end;
 create macro turned(spot) as case when spot is not null then {x: 105 - spot.x, y: 68 - spot.y} end;
 -- A shot's recorded end is a placeholder, but unless it was blocked, a tag says where it met the goal.
@@ -53,8 +54,9 @@ select
     1801 in tag_ids as accurate,
     list_filter(tag_ids, lambda tag: tag between 1201 and 1223)[1] as goal_zone,
     case
-        -- These come without a position, so they get their usual one.
+        -- These come without a position, or at times with a wrong one, so they get their usual one.
         when sub = 34 then {x: 5.5::float, y: 34::float}
+        when sub = 35 then {x: 94::float, y: 34::float}
         when kind = 9 then {x: 2::float, y: 34::float}
         when kind = 4 then {x: 7::float, y: 34::float}
         -- Corners and throw-ins really are taken at the flag.
