@@ -6,6 +6,7 @@ import typer
 
 from footy_dagster.commands.build import build
 from footy_dagster.commands.demo import demo
+from footy_dagster.commands.fetch import fetch
 from footy_dagster.commands.files import add, remove
 from footy_dagster.commands.judge import judge
 from footy_dagster.commands.reference import reference
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, add, remove, build, status, sql, ui, judge, reference):
+for command in (demo, fetch, add, remove, build, status, sql, ui, judge, reference):
     app.command()(command)
 
 

@@ -1,112 +1,135 @@
-"""Sorts what the sources read into competitions and seasons, with each match taken from one source."""
+"""Sorts what the sources held into competitions and seasons, with each match counted once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 import duckdb
-import pandas as pd
+import pyarrow as pa
 
 from footy_dagster.actions.assemble import assemble
-from footy_dagster.actions.tables import INCIDENTS, MATCHES, PLAYERS, TEAMS
-from footy_dagster.sources.events.source import LINEUP_CHANGES, PERIOD_LENGTHS, PLAYS, SOURCE_TABLES
-from footy_dagster.store import Store
+from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
+from footy_dagster.freshness import digest
+from footy_dagster.sources.events.readings import Reading, Readings
+from footy_dagster.sources.events.source import Record, rows_of
+from footy_dagster.sources.events.twins import find_twins
 from footy_dagster.tables import Table
 
-NAMED = """
-create table teams as
-select team_id, coalesce(team, team_id) as team
-from (select home_team_id as team_id from matches union select away_team_id from matches)
-left join known_teams using (team_id)
-order by team_id;
+SOURCES = Table(
+    "sources",
+    "The sources in the home.",
+    "source varchar, age integer, file varchar, lineage varchar, bundle varchar, problem varchar",
+)
+CHOSEN = Table(
+    "matches",
+    "Matches, and where their rows are.",
+    f"{MATCHES.schema}, events_source varchar, lineups_source varchar",
+)
+LONGEST_FILE_NAME = 200
+BARE = "No file gives the competition or the date of this match, and its score is taken from its events."
 
-create table players as
-select known_players.* replace (player_id as player_id, coalesce(player, player_id) as player)
-from (select player_id from appearances union select player_id from actions where player_id is not null)
-left join known_players using (player_id)
-order by player_id;
-"""
+PROBLEMS = """
+select match_id, problem from match_problems anti join strays using (match_id)
+union all
+select match_id, format('The events are left out, as {} has some and is not in the match.', team_id)
+from strays
+order by all"""
+
+PEOPLE = """
+select home_team_id from matches union select away_team_id from matches order by all;
+select player_id from appearances union select player_id from actions where player_id is not null
+order by all"""
+
+# A file, a match and what is wrong.
+Problem = tuple[str | None, str | None, str]
 
 
-def _newest(sources: Store, table: Table, key: str, order: Sequence[str]) -> pd.DataFrame:
-    """One row for each key, with its `source`, and the source before it that had the key too."""
-    parts = set(sources.parts(table))
-    read = [sources.read(table, parts=[name]).assign(source=name) for name in order if name in parts]
-    rows = pd.concat(read or [table.empty().assign(source="")]).drop_duplicates([key, "source"])
-    rows["replaces"] = rows.groupby(key)["source"].shift()
-    return rows.drop_duplicates(key, keep="last")
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text()
+
+
+def _part(match: Record) -> str:
+    name = f"{match['competition']} {match['season']}"
+    return name if len(quote(name, safe="")) < LONGEST_FILE_NAME else digest(name)
+
+
+@dataclass(frozen=True)
+class Season:
+    """A season's finished tables, the ids of its teams and players, and each match's problems."""
+
+    tables: duckdb.DuckDBPyConnection
+    teams: list[str]
+    players: list[str]
+    problems: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Seasons:
-    """`sources` has a part for each source, named by its file. `matches` says which has each match's events."""
+    """`parts` has each season's rows of CHOSEN, and `files` the file that each match is named by."""
 
-    sources: Store
-    matches: pd.DataFrame
-    teams: pd.DataFrame
-    players: pd.DataFrame
-    problems: pd.DataFrame
+    readings: Readings
+    bundles: dict[str, str]
+    parts: dict[str, list[Record]]
+    files: dict[str, str]
+    known: dict[Table, dict[str, tuple[object, ...]]]
+    problems: list[Problem]
 
     @classmethod
-    def sort(cls, sources: Store, oldest_first: Sequence[str]) -> "Seasons":
-        matches = _newest(sources, MATCHES, "match_id", oldest_first)
-        events = _newest(sources, PERIOD_LENGTHS, "match_id", oldest_first)
-        matches["events_source"] = matches["match_id"].map(events.set_index("match_id")["source"])
-        matches["part"] = matches["competition"] + " " + matches["season"]
-        orphans = events[~events["match_id"].isin(matches["match_id"])].groupby("source").size()
-        repeats = events.groupby(["replaces", "source"]).size()
-        problems = [
-            *(
-                (file, f"The events of {n} matches wait for their matches file.")
-                for file, n in orphans.items()
-            ),
-            *(
-                (old, f"{n} matches are in {new} too, and are taken from there.")
-                for (old, new), n in repeats.items()
-            ),
+    def sort(cls, readings: Readings, oldest_first: Sequence[Reading]) -> "Seasons":
+        sources = [
+            (
+                found.source,
+                age,
+                f"{found.file.parent.name}/{found.file.name}",
+                found.lineage,
+                found.bundle,
+                found.problem,
+            )
+            for age, found in enumerate(oldest_first)
         ]
+        with readings.connect() as connection:
+            connection.register("sources", rows_of(SOURCES, sources))
+            connection.execute(_sql("catalogue"))
+            twins = dict(find_twins(connection))
+            listed = connection.sql("from listed order by match_id").to_arrow_table().to_pylist()
+            problems = connection.table("problems").fetchall()
+            known = {
+                table: {row[0]: row for row in connection.table(f"known_{table.name}").fetchall()}
+                for table in (TEAMS, PLAYERS)
+            }
+        parts: dict[str, list[Record]] = {}
+        files = {match["match_id"]: match["file"] for match in listed}
+        for match in listed:
+            if kept := twins.get(match["match_id"]):
+                problem = f"This is the same match as {kept} in {files[kept]}, which counts in its place."
+                problems.append((match["file"], match["match_id"], problem))
+                continue
+            parts.setdefault(_part(match), []).append({column: match[column] for column in CHOSEN.columns})
+            if match["bare"]:
+                problems.append((match["file"], match["match_id"], BARE))
         return cls(
-            sources,
-            matches.sort_values("match_id"),
-            _newest(sources, TEAMS, "team_id", oldest_first),
-            _newest(sources, PLAYERS, "player_id", oldest_first),
-            pd.DataFrame(problems, columns=["file", "problem"]).assign(match_id=None),
+            readings, {found.source: found.bundle for found in oldest_first}, parts, files, known, problems
         )
 
-    @property
-    def parts(self) -> list[str]:
-        return sorted(set(self.matches["part"]))
-
-    def inputs(self, part: str) -> list[Path]:
-        matches = self.matches[self.matches["part"] == part]
-        used = sorted({*matches["source"], *matches["events_source"].dropna()})
-        files = [self.sources.file(table, name) for table in SOURCE_TABLES for name in used]
-        return files + self.sources.files(TEAMS) + self.sources.files(PLAYERS)
+    def named(self, table: Table, ids: Iterable[str]) -> pa.Table:
+        """The rows of TEAMS or PLAYERS. The id stands in for a name that no file gives."""
+        blank = (None,) * len(table.columns)
+        rows = ((own, self.known[table].get(own, blank)) for own in ids)
+        return rows_of(table, ((own, row[1] or own, *row[2:]) for own, row in rows))
 
     @contextmanager
-    def finished(self, part: str) -> Iterator[duckdb.DuckDBPyConnection]:
-        """A connection with the part's rows of each table in `actions.tables`."""
-        matches = self.matches[self.matches["part"] == part]
-        with self.sources.connect() as connection:
-            connection.register("matches", matches)
-            for table, known in ((TEAMS, self.teams), (PLAYERS, self.players)):
-                connection.register(f"known_{table.name}", known if len(known) else table.empty().astype(str))
-            for table, name, source in (
-                (PLAYS, "plays", "events_source"),
-                (PERIOD_LENGTHS, "period_lengths", "events_source"),
-                (INCIDENTS, "recorded_incidents", "events_source"),
-                (LINEUP_CHANGES, "lineup_changes", "source"),
-            ):
-                connection.execute(f"create table {name} as {table.empty_query}")
-                for file in sorted(set(matches[source].dropna())):
-                    rows = f"from ({self.sources.query(table, [file])})"
-                    chosen = f"match_id in (select match_id from matches where {source} = $file)"
-                    connection.execute(f"insert into {name} {rows} where {chosen}", {"file": file})
+    def finished(self, part: str) -> Iterator[Season]:
+        matches = self.parts[part]
+        used = {match[column] for match in matches for column in ("events_source", "lineups_source")}
+        with self.readings.connect({self.bundles[source] for source in used if source}) as connection:
+            connection.from_arrow(rows_of(CHOSEN, matches)).create("matches")
+            connection.execute(_sql("seasons"))
+            if connection.sql("from moments limit 1").fetchall():
+                connection.execute(_sql("moments"))
             assemble(connection)
-            connection.execute(NAMED)
-            connection.execute("""
-                create table event_problems as
-                select coalesce(events_source::varchar, source) as file, match_id, problem
-                from match_problems join matches using (match_id) order by all""")
-            yield connection
+            teams, players = (
+                [own for (own,) in connection.sql(query).fetchall()] for query in PEOPLE.split(";")
+            )
+            yield Season(connection, teams, players, connection.sql(PROBLEMS).fetchall())

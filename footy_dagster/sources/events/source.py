@@ -1,16 +1,29 @@
 """What an event provider hands over.
 
-A provider is a module with `recognise(file) -> bool` and `find_sources(files) -> list[Source]`. A source reads
-into any of the tables below. For each match, team and player, the newest source that has it wins.
+A provider is a module with `recognise(file) -> bool` and `find_sources(files) -> list[Source]`. A source
+reads into any of the tables below. For each match, team and player, the newest source that has it wins.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import glob
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+import pyarrow as pa
 
 from footy_dagster.actions.tables import INCIDENTS, MATCHES, PLAYERS, TEAMS
+from footy_dagster.errors import BadFile
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
+
+HEAD_BYTES = 16_384
+LONGEST_PERIOD = 7200
 
 # As ACTIONS, but without the dribbles that fill gaps, and `play_order` only has to sort a period's rows.
 PLAYS = Table(
@@ -19,6 +32,15 @@ PLAYS = Table(
     """match_id varchar, period integer, play_order double, seconds double, team_id varchar,
     player_id varchar, action_type varchar, result varchar, body_part varchar, start_x float,
     start_y float, end_x float, end_y float, technique varchar""",
+)
+
+# What a provider may give in place of PLAYS and INCIDENTS. moments.sql explains and converts them.
+MOMENTS = Table(
+    "moments",
+    "Events in words that no provider owns.",
+    """match_id varchar, period integer, play_order double, seconds double, team_id varchar,
+    player_id varchar, kind varchar, result varchar, body_part varchar, start_x float, start_y float,
+    end_x float, end_y float, technique varchar, card varchar, won_duel boolean, intercepts boolean""",
 )
 
 PERIOD_LENGTHS = Table(
@@ -33,7 +55,28 @@ LINEUP_CHANGES = Table(
     player_off varchar, sent_off boolean""",
 )
 
-SOURCE_TABLES = (MATCHES, LINEUP_CHANGES, TEAMS, PLAYERS, PLAYS, PERIOD_LENGTHS, INCIDENTS)
+BARE_MATCHES = replace(
+    MATCHES, name="bare_matches", description="What events tell of a match that no other file describes."
+)
+
+REMARKS = Table(
+    "remarks", "What is wrong with single matches of a file.", "match_id varchar, problem varchar"
+)
+
+SOURCE_TABLES = (
+    MATCHES,
+    BARE_MATCHES,
+    LINEUP_CHANGES,
+    TEAMS,
+    PLAYERS,
+    PLAYS,
+    MOMENTS,
+    PERIOD_LENGTHS,
+    INCIDENTS,
+    REMARKS,
+)
+
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -43,3 +86,95 @@ class Source:
     file: Path
     read: Callable[[], Mapping[Table, Rows]]
     other_files: tuple[Path, ...] = ()
+
+
+def head(file: Path) -> str:
+    """The start of a file, which is what it is recognised by."""
+    state = file.stat()
+    return _head(file, state.st_size, state.st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _head(file: Path, *state: int) -> str:
+    with file.open("rb") as stream:
+        return stream.read(HEAD_BYTES).decode("utf-8-sig", errors="replace").lstrip()
+
+
+@cache
+def database() -> duckdb.DuckDBPyConnection:
+    """One empty database to take cursors from: opening one costs as much as reading a match."""
+    return duckdb.connect()
+
+
+@contextmanager
+def reading_in_sql(file: Path, layout: str) -> Iterator[dict[str, str]]:
+    """Yields the parameter $file, and blames the file for what DuckDB cannot read in it."""
+    try:
+        # Brackets and stars in the name would be taken for a pattern.
+        yield {"file": glob.escape(str(file))}
+    except (duckdb.InvalidInputException, duckdb.DataError, UnicodeDecodeError) as error:
+        cause = str(error).splitlines()[0].replace(str(file), file.name)[:300]
+        raise BadFile(file, f"is cut off or is not a list of {layout} events ({cause})") from None
+
+
+@cache
+def arrow_schema(table: Table) -> pa.Schema:
+    return database().cursor().sql(table.empty_query).to_arrow_table().schema
+
+
+def rows_of(table: Table, rows: Iterable[Record | Sequence[Any]]) -> pa.Table:
+    """Rows given by column name, with null for what is left out, or in the columns' order."""
+    schema = arrow_schema(table)
+    named = [row if isinstance(row, dict) else dict(zip(schema.names, row, strict=True)) for row in rows]
+    return pa.Table.from_pylist(named, schema)
+
+
+def as_arrow(table: Table, rows: Rows) -> pa.Table:
+    if isinstance(rows, pd.DataFrame):
+        rows = database().cursor().from_df(rows) if len(rows) else rows_of(table, [])
+    if isinstance(rows, duckdb.DuckDBPyRelation):
+        rows = rows.select(", ".join(f'"{name}"::{kind} as "{name}"' for name, kind in table.types.items()))
+        rows = rows.to_arrow_table()
+    return rows.select(table.columns).cast(arrow_schema(table))
+
+
+# What code raises when it meets a value of another shape than it expects.
+MISFITS = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+def misfit(error: Exception, layout: str) -> str:
+    if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+        return f"is empty, cut off or not JSON ({error})"
+    if isinstance(error, SyntaxError):
+        return f"is empty, cut off or not XML ({error})"
+    if isinstance(error, KeyError):
+        return f"has a record without {error}"
+    return f"is not in {layout} layout ({str(error).partition(chr(10))[0][:200]})"
+
+
+@contextmanager
+def reading(file: Path, layout: str) -> Iterator[None]:
+    """Blame the file for values of the wrong shape. `layout` is possessive: "StatsBomb's"."""
+    try:
+        yield
+    except (*MISFITS, SyntaxError) as error:
+        raise BadFile(file, misfit(error, layout)) from None
+
+
+def each_match(
+    file: Path, matches: Iterable[Any], id_key: str, provider: str, read: Callable[[Record], Record]
+) -> tuple[list[Record], pa.Table]:
+    """What `read` makes of each match, and REMARKS on those that it cannot read. Some must be readable."""
+    found, remarks = [], []
+    for number, match in enumerate(matches, 1):
+        try:
+            found.append(read(match))
+        except MISFITS as error:
+            known = isinstance(match, dict) and isinstance(match.get(id_key), int)
+            problem = f"Match {number} of the file is left out: it {misfit(error, 'the usual')}."
+            remarks.append((f"{provider}-{match[id_key]}" if known else None, problem))
+    if not found:
+        raise BadFile(
+            file, "has no played matches" + (f" that can be read. {remarks[0][1]}" if remarks else "")
+        )
+    return found, rows_of(REMARKS, remarks)

@@ -6,38 +6,61 @@ import duckdb
 
 from footy_dagster.actions.tables import INCIDENTS
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.events.source import PERIOD_LENGTHS, PLAYS
+from footy_dagster.sources.events.source import LONGEST_PERIOD, PERIOD_LENGTHS, PLAYS, REMARKS, reading_in_sql
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
-READ = """
+FIELDS = {
+    "matchId": "bigint",
+    "matchPeriod": "varchar",
+    "eventSec": "double",
+    "teamId": "bigint",
+    "playerId": "bigint",
+    "eventId": "integer",
+    "subEventId": "varchar",
+    "tags": "struct(id integer)[]",
+    "positions": "struct(x float, y float)[]",
+}
+READ = f"create table recorded as from read_json($file, format = 'array', columns = {FIELDS})"
+
+# A file of one match has its events under a key, and may have the ids of their kinds in place of the names.
+READ_NESTED = f"""
 create table recorded as
-from read_json($file, format = 'array', columns = {
-    matchId: 'bigint', matchPeriod: 'varchar', eventSec: 'double', teamId: 'bigint', playerId: 'bigint',
-    eventId: 'integer', subEventId: 'varchar', tags: 'struct(id integer)[]',
-    positions: 'struct(x float, y float)[]'
-})"""
+select * exclude (eventName, subEventName) replace (
+    coalesce(eventId, try_cast(eventName as integer)) as eventId,
+    coalesce(subEventId, subEventName) as subEventId
+)
+from (
+    select unnest(events, max_depth := 2)
+    from read_json($file, format = 'unstructured', columns = {{events: 'struct(
+        {", ".join(map(" ".join, FIELDS.items()))}, eventName varchar, subEventName varchar)[]'}})
+)"""
 
-FAULTS = """
-select count(*), min(rowid) + 1 from recorded
-where matchId is null or teamId is null or eventId is null or (eventSec between -60 and 7200) is not true
-    or (upper(matchPeriod) in ('1H', '2H', 'E1', 'E2', 'P')) is not true"""
+# A match with a faulty event is left out, and the file's other matches stay.
+SCREEN = f"""
+create table remarks as
+select matchId, 'wyscout-' || matchId as match_id, format(
+    '{{}} events lack a valid match, team, kind, period or time, and {{}} left out. See event {{}}.',
+    count(*), if(matchId is null, 'are', 'the match''s events are'), min(rowid) + 1
+) as problem
+from recorded
+where (matchId > 0 and teamId between 1 and 1e15 and eventId between 0 and 999
+    and eventSec between -60 and {LONGEST_PERIOD}
+    and upper(matchPeriod) in ('1H', '2H', 'E1', 'E2', 'P')) is not true
+group by matchId
+order by matchId;
+
+delete from recorded where matchId is null or matchId in (select matchId from remarks);"""
 
 
-def read_events(file: Path) -> dict[Table, Rows]:
+def read_events(file: Path, *, nested: bool = False) -> dict[Table, Rows]:
     connection = duckdb.connect()
     connection.execute("set enable_progress_bar = false")
-    try:
-        connection.execute(READ, {"file": str(file)})
-    except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
-        cause = str(error).splitlines()[0].replace(str(file), file.name)
-        raise BadFile(file, f"is cut off or is not a list of Wyscout events ({cause})") from None
-    [(faulty, first)] = connection.sql(FAULTS).fetchall()
-    if faulty:
-        raise BadFile(
-            file, f"{faulty} events lack a valid match, team, kind, period or time; see event {first}"
-        )
+    with reading_in_sql(file, "Wyscout") as named:
+        connection.execute(READ_NESTED if nested else READ, named)
+    connection.execute(SCREEN)
     if not connection.sql("from recorded limit 1").fetchall():
-        raise BadFile(file, "has no events")
+        causes = connection.sql("select problem from remarks limit 1").fetchall()
+        raise BadFile(file, f"has no sound match: {causes[0][0]}" if causes else "has no events")
     connection.execute(Path(__file__).with_suffix(".sql").read_text())
-    return {table: connection.table(table.name) for table in (PLAYS, INCIDENTS, PERIOD_LENGTHS)}
+    return {table: connection.table(table.name) for table in (PLAYS, INCIDENTS, PERIOD_LENGTHS, REMARKS)}

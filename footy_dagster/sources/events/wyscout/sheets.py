@@ -13,23 +13,18 @@ import pandas as pd
 from footy_dagster.actions.calendar import knockout_stages, season_name
 from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.events.source import LINEUP_CHANGES
+from footy_dagster.sources.events.fixtures import goals
+from footy_dagster.sources.events.source import LINEUP_CHANGES, REMARKS, Record, each_match, reading, rows_of
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
-Record = dict[str, Any]
+LAYOUT = "Wyscout's"
 
 
 @contextmanager
 def _records(file: Path) -> Iterator[list[Record]]:
-    try:
+    with reading(file, LAYOUT):
         yield list(json.loads(file.read_bytes()))
-    except json.JSONDecodeError as error:
-        raise BadFile(file, f"is empty, cut off or not JSON ({error})") from None
-    except KeyError as error:
-        raise BadFile(file, f"has a record without {error}") from None
-    except (AttributeError, TypeError, ValueError, OverflowError) as error:
-        raise BadFile(file, f"is not in Wyscout's layout ({error})") from None
 
 
 def _id(number: object) -> str | None:
@@ -48,33 +43,44 @@ def _name(text: str) -> str:
     return " ".join(unescaped.replace("\xad", "").split())
 
 
+def team_tables(teams: list[Record]) -> dict[Table, Rows]:
+    return {TEAMS: rows_of(TEAMS, ((_id(team["wyId"]), _name(team["name"])) for team in teams))}
+
+
 def read_teams(file: Path) -> dict[Table, Rows]:
     with _records(file) as teams:
-        rows = [(_id(team["wyId"]), _name(team["name"])) for team in teams]
-    return {TEAMS: pd.DataFrame(rows, columns=TEAMS.columns)}
+        return team_tables(teams)
+
+
+def player_tables(players: list[Record]) -> dict[Table, Rows]:
+    rows = [
+        (
+            _id(player["wyId"]),
+            _name(player["shortName"]),
+            _name(f"{player.get('firstName') or ''} {player.get('lastName') or ''}") or None,
+            (player.get("role") or {}).get("name", "").lower() or None,
+            date.fromisoformat(player["birthDate"]) if player.get("birthDate") else None,
+        )
+        for player in players
+    ]
+    return {PLAYERS: rows_of(PLAYERS, rows)}
 
 
 def read_players(file: Path) -> dict[Table, Rows]:
     with _records(file) as players:
-        rows = [
-            (
-                _id(player["wyId"]),
-                _name(player["shortName"]),
-                _name(f"{player.get('firstName') or ''} {player.get('lastName') or ''}") or None,
-                (player.get("role") or {}).get("name", "").lower() or None,
-                date.fromisoformat(player["birthDate"]) if player.get("birthDate") else None,
-            )
-            for player in players
-        ]
-    return {PLAYERS: pd.DataFrame(rows, columns=PLAYERS.columns)}
+        return player_tables(players)
+
+
+def by_id(records: list[Record]) -> dict[int, Record]:
+    return {
+        _number(record["wyId"]): record | {"name": _name(record.get("name") or record["shortName"])}
+        for record in records
+    }
 
 
 def _read_lookup(file: Path) -> dict[int, Record]:
     with _records(file) as records:
-        return {
-            _number(record["wyId"]): record | {"name": _name(record.get("name") or record["shortName"])}
-            for record in records
-        }
+        return by_id(records)
 
 
 def check_lookup(file: Path) -> dict[Table, Rows]:
@@ -82,7 +88,7 @@ def check_lookup(file: Path) -> dict[Table, Rows]:
     return {}
 
 
-def _lookup(files: Sequence[Path]) -> dict[int, Record]:
+def lookup(files: Sequence[Path]) -> dict[int, Record]:
     found: dict[int, Record] = {}
     for file in files:
         with suppress(BadFile):  # check_lookup reports it, and the matches can do without
@@ -113,41 +119,43 @@ def _lineup_changes(formation: Record, extra_time: bool) -> Iterator[tuple[Any, 
             yield *_moment(minute, extra_time), None, _id(player["playerId"]), True
 
 
-def read_matches(file: Path, competitions: Sequence[Path], coaches: Sequence[Path]) -> dict[Table, Rows]:
-    competition_of, coach_of = _lookup(competitions), _lookup(coaches)
-    rows: list[Record] = []
-    changes: list[tuple[Any, ...]] = []
-    with _records(file) as matches:
-        for match in matches:
-            if match.get("status", "Played") != "Played":
-                continue
-            competition = competition_of.get(match["competitionId"], {})
-            row = {
-                "match_id": f"wyscout-{int(match['wyId'])}",
-                "competition": competition.get("name", f"Wyscout competition {match['competitionId']}"),
-                "kickoff": datetime.fromisoformat(match["dateutc"]).replace(tzinfo=None),
-                "edition": f"{match['competitionId']} {match.get('seasonId')}",
-                "round": match.get("roundId"),
-                "in_group": bool(match.get("groupName")),
-                "is_cup": "cup" in competition["format"].lower()
-                if "format" in competition
-                else "groupName" in match,
-                "neutral": competition.get("type") == "international",
-            }
-            sides = {team["side"]: team for team in match["teamsData"].values()}
-            # A shoot-out straight after 90 minutes leaves scoreET at zero.
-            extra_time = match.get("duration", "Regular") != "Regular"
-            for side in ("home", "away"):
-                team = sides[side]
-                row[f"{side}_team_id"] = team_id = f"wyscout-{int(team['teamId'])}"
-                row[f"{side}_goals"] = max(_number(team["score"]), _number(team.get("scoreET")))
-                row[f"{side}_coach_id"] = _id(team.get("coachId"))
-                row[f"{side}_coach"] = coach_of.get(_number(team.get("coachId")), {}).get("name")
-                lineup = _lineup_changes(team.get("formation") or {}, extra_time)
-                changes += [(row["match_id"], team_id, *change) for change in lineup]
-            rows.append(row)
-    if not rows:
-        raise BadFile(file, "has no played matches")
+def _match(match: Record, competition_of: dict[int, Record], coach_of: dict[int, Record]) -> Record:
+    competition = competition_of.get(match["competitionId"], {})
+    kind = competition.get("format")
+    row = {
+        "match_id": f"wyscout-{int(match['wyId'])}",
+        "competition": competition.get("name", f"Wyscout competition {match['competitionId']}"),
+        "kickoff": datetime.fromisoformat(match["dateutc"]).replace(tzinfo=None),
+        "edition": f"{match['competitionId']} {match.get('seasonId')}",
+        "round": str(match.get("roundId")),
+        "in_group": bool(match.get("groupName")),
+        "is_cup": "cup" in kind.lower() if isinstance(kind, str) else "groupName" in match,
+        "neutral": competition.get("type") == "international",
+        "changes": [],
+    }
+    sides = {team["side"]: team for team in match["teamsData"].values()}
+    # A shoot-out straight after 90 minutes leaves scoreET at zero.
+    extra_time = match.get("duration", "Regular") != "Regular"
+    for side in ("home", "away"):
+        team = sides[side]
+        row[f"{side}_team_id"] = team_id = f"wyscout-{int(team['teamId'])}"
+        row[f"{side}_goals"] = goals(max(_number(team["score"]), _number(team.get("scoreET"))))
+        row[f"{side}_coach_id"] = _id(team.get("coachId"))
+        row[f"{side}_coach"] = coach_of.get(_number(team.get("coachId")), {}).get("name")
+        lineup = _lineup_changes(team.get("formation") or {}, extra_time)
+        row["changes"] += [(row["match_id"], team_id, *change) for change in lineup]
+    return row
+
+
+def match_tables(
+    file: Path, matches: list[Record], competition_of: dict[int, Record], coach_of: dict[int, Record]
+) -> dict[Table, Rows]:
+    played = [
+        match for match in matches if not isinstance(match, dict) or match.get("status", "Played") == "Played"
+    ]
+    rows, remarks = each_match(
+        file, played, "wyId", "wyscout", lambda match: _match(match, competition_of, coach_of)
+    )
     table = pd.DataFrame(rows).drop_duplicates("match_id", keep="last")
     table["simulated"] = table["competition"].str.startswith("Simulated")
     for _, edition in table.groupby("edition"):
@@ -157,7 +165,10 @@ def read_matches(file: Path, competitions: Sequence[Path], coaches: Sequence[Pat
         )
         table.loc[edition.index, "stage"] = knockout_stages(edition) if is_cup else ""
     table["stage"] = table["stage"].replace("", None)
-    return {
-        MATCHES: table,
-        LINEUP_CHANGES: pd.DataFrame(changes, columns=LINEUP_CHANGES.columns).drop_duplicates(),
-    }
+    changes = dict.fromkeys(change for lineups in table.pop("changes") for change in lineups)
+    return {MATCHES: table, LINEUP_CHANGES: rows_of(LINEUP_CHANGES, changes), REMARKS: remarks}
+
+
+def read_matches(file: Path, competitions: Sequence[Path], coaches: Sequence[Path]) -> dict[Table, Rows]:
+    with _records(file) as matches:
+        return match_tables(file, matches, lookup(competitions), lookup(coaches))

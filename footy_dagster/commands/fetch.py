@@ -1,0 +1,72 @@
+"""footy fetch: download open data into the home."""
+
+import shutil
+from typing import Annotated
+
+import typer
+
+from footy_dagster.commands.files import print_added
+from footy_dagster.commands.terminal import taking_turns
+from footy_dagster.errors import FootyError
+from footy_dagster.home import Home
+from footy_dagster.sources.open_data.publishers import PUBLISHERS
+
+
+def fetch(
+    source: Annotated[str, typer.Argument(help=f"One of: {', '.join(PUBLISHERS)}.")],
+    competition: Annotated[
+        str | None, typer.Option(help="Only this competition, or this tracked match.")
+    ] = None,
+    show: Annotated[bool, typer.Option("--list", help="Only list the competitions on offer.")] = False,
+    mirror: Annotated[
+        str | None, typer.Option(envvar="FOOTY_MIRROR", help="A server with each file at MIRROR/HOST/PATH.")
+    ] = None,
+) -> None:
+    """Download open data and add it to the home."""
+    from filelock import FileLock
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    from footy_dagster.sources import intake
+    from footy_dagster.sources.library import all_batches
+    from footy_dagster.sources.open_data.downloads import Downloads
+
+    if not (publisher := PUBLISHERS.get(source := source.lower())):
+        raise FootyError(f"There is no source {source!r}. Choose from: {', '.join(PUBLISHERS)}.")
+    typer.echo(f"{publisher.about}\nLicence: {publisher.licence}\nCredit: {publisher.credit}\n")
+    home = Home.at()
+    home.create()
+    folder = home.root / "downloads" / source
+    folder.parent.mkdir(exist_ok=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    total = intake.Added()
+    with FileLock(folder.with_suffix(".lock")), Progress(*columns, transient=True) as progress:
+        megabytes = progress.add_task("Megabytes", total=None)
+        downloads = Downloads(folder, mirror, lambda count: progress.advance(megabytes, count / 1e6))
+        parcels = downloads.parcels(publisher, competition)
+        if show:
+            progress.console.out(
+                *sorted({parcel.competition for parcel in parcels}), sep="\n", highlight=False
+            )
+            return
+        for number, parcel in enumerate(parcels, 1):
+            held = {home.root / batch.sources[name] for batch in all_batches(home) for name in batch.kinds}
+            files = downloads.wanted(parcel, held)
+            task = progress.add_task(parcel.competition, total=len(files))
+            paths = [path for path in progress.track(downloads.each(files), len(files), task_id=task) if path]
+            progress.remove_task(task)
+            with taking_turns(home):
+                added = intake.add(home, paths, insist=False)
+            total.new += added.new
+            total.unchanged += added.unchanged
+            total.refused += added.refused
+            # The home has its own copies now.
+            for path in paths:
+                path.unlink()
+            progress.console.out(
+                f"[{number}/{len(parcels)}] {parcel.competition}: {added.new.total()} new files",
+                highlight=False,
+            )
+        shutil.rmtree(folder, ignore_errors=True)
+    print_added(total)
+    if downloads.missing or total.refused:
+        raise FootyError("\n".join(["Some files could not be had.", *downloads.missing]))

@@ -1,0 +1,134 @@
+"""What each source held when it was read, kept so that no file is read twice.
+
+Sources that are read together are stored together, as one part of each table: thousands of small files would
+be slow to write and to scan. Each row has the key of its source.
+"""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from footy_dagster.errors import BadFile
+from footy_dagster.freshness import digest
+from footy_dagster.sources.events.source import MISFITS, SOURCE_TABLES, Source, as_arrow, misfit, rows_of
+from footy_dagster.sources.library import Batch
+from footy_dagster.store import Store, replacing
+from footy_dagster.tables import Table
+
+BUNDLE_BYTES = 128 * 2**20
+# A season of Wyscout's events takes about 600 MB to convert.
+MOST_THREADS = 4
+
+# A bundle is finished once it has its part of this table.
+LEDGER = Table("ledger", "The sources of each bundle.", "source varchar, bundle varchar, problem varchar")
+STORED = {table: replace(table, schema=f"{table.schema}, source varchar") for table in SOURCE_TABLES}
+
+
+def _identities(sources: Sequence[Source], version: str) -> Iterator[tuple[str, str]]:
+    """Each source's key and lineage.
+
+    A key lasts as long as the files and the code do, in whichever folder the files lie. A lineage is
+    what the versions of a file share: the place that it was added from, and its name.
+    """
+    origin = cache(lambda folder: Batch.load(folder).origin)
+
+    @cache
+    def state(file: Path) -> tuple[str, int, int]:
+        return f"{origin(file.parent)}/{file.name}", (found := file.stat()).st_size, found.st_mtime_ns
+
+    for source in sources:
+        yield (
+            digest(version, state(source.file), sorted(set(map(state, source.other_files)))),
+            state(source.file)[0],
+        )
+
+
+def _read(source: Source) -> tuple[dict[Table, pa.Table], str | None]:
+    """A full disk or memory is no fault of the file's, and stops the build."""
+    try:
+        return {table: as_arrow(table, rows) for table, rows in source.read().items()}, None
+    except BadFile as error:
+        return (
+            {},
+            error.problem if error.file == source.file else f"needs {error.file.name}, which {error.problem}",
+        )
+    except (*MISFITS, duckdb.DataError, duckdb.InvalidInputException) as error:
+        return {}, misfit(error, "the usual")
+
+
+def _bundles(sources: dict[str, Source]) -> Iterator[dict[str, Source]]:
+    bundle, size = {}, 0
+    for key, source in sources.items():
+        bundle[key], size = source, size + source.file.stat().st_size
+        if size >= BUNDLE_BYTES:
+            yield bundle
+            bundle, size = {}, 0
+    if bundle:
+        yield bundle
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: str
+    file: Path
+    lineage: str
+    bundle: str
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Readings:
+    store: Store
+
+    def update(self, sources: Sequence[Source], version: str, log: Callable[[str], None]) -> list[Reading]:
+        """Read the sources that are new, and forget those that are gone. The order stays."""
+        identities = list(_identities(sources, version))
+        keyed = {key: source for (key, _), source in zip(identities, sources, strict=True)}
+        known = self._ledger()
+        new = {key: source for key, source in keyed.items() if key not in known}
+        with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+            done = 0
+            for count in pool.map(self._store, _bundles(new)):
+                log(f"Read {(done := done + count):,} of {len(new):,} event files")
+        known = self._ledger()
+        readings = [
+            Reading(key, keyed[key].file, lineage, *known[key]) for key, lineage in dict(identities).items()
+        ]
+        for table in (LEDGER, *STORED.values()):
+            self.store.keep_parts(table, {reading.bundle for reading in readings})
+        return readings
+
+    def connect(self, bundles: Collection[str] | None = None) -> duckdb.DuckDBPyConnection:
+        """A connection with a view `stored_NAME` of each table."""
+        connection = self.store.connect()
+        for table in STORED.values():
+            connection.execute(f"create view stored_{table.name} as {self.store.query(table, bundles)}")
+        return connection
+
+    def _ledger(self) -> dict[str, tuple[str, str | None]]:
+        with self.store.connect(LEDGER) as connection:
+            return {key: (bundle, problem) for key, bundle, problem in connection.table("ledger").fetchall()}
+
+    def _store(self, sources: dict[str, Source]) -> int:
+        bundle = digest(*sources)
+        found: dict[Table, list[pa.Table]] = {}
+        ledger = []
+        for key, source in sources.items():
+            tables, problem = _read(source)
+            ledger.append((key, bundle, problem))
+            for table, rows in tables.items():
+                if len(rows):
+                    found.setdefault(table, []).append(
+                        rows.append_column("source", pa.repeat(key, len(rows)))
+                    )
+        for table, pieces in (found | {LEDGER: [rows_of(LEDGER, ledger)]}).items():
+            with replacing(self.store.file(table, bundle)) as draft:
+                pq.write_table(pa.concat_tables(pieces), draft)
+        return len(sources)

@@ -1,0 +1,38 @@
+-- One season's rows, each from the source that `matches` names for it.
+
+create table period_lengths as
+select match_id, period, length
+from stored_period_lengths as held
+semi join matches on matches.match_id = held.match_id and events_source = held.source;
+
+create table plays as
+select * exclude (source)
+from stored_plays as held
+semi join matches on matches.match_id = held.match_id and events_source = held.source;
+
+create table moments as
+select * exclude (source)
+from stored_moments as held
+semi join matches on matches.match_id = held.match_id and events_source = held.source;
+
+create table recorded_incidents as
+select * exclude (source)
+from stored_incidents as held
+semi join matches on matches.match_id = held.match_id and events_source = held.source;
+
+create table lineup_changes as
+select * exclude (source)
+from stored_lineup_changes as held
+semi join matches on matches.match_id = held.match_id and lineups_source = held.source
+    and held.team_id in (home_team_id, away_team_id);
+
+-- Events of a team that did not play are another match's, or damaged. Without periods, none of them is used.
+create table strays as
+select match_id, min(team_id) as team_id
+from (select match_id, team_id from plays union select match_id, team_id from moments
+    union select match_id, team_id from recorded_incidents)
+join matches using (match_id)
+where team_id not in (home_team_id, away_team_id)
+group by match_id;
+
+delete from period_lengths where match_id in (select match_id from strays);
