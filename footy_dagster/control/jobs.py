@@ -42,11 +42,14 @@ def control(store: Store, match_id: str, tensor: Path, model: ControlModel, cell
     )
 
 
-def measure_space(store: Store, match_id: str, model: ControlModel) -> None:
+def measure_space(store: Store, match_id: str, model: ControlModel, threshold: float) -> None:
     tracks = load_tracks(store, match_id).with_bridged_ball()
     surface = surface_from_rows(store.read(tables.PITCH_VALUE))
     owned = space.owned_space(tracks, surface, model)
-    results = (*space.spells_and_zones(tracks, owned, surface, model), *gains_and_generations(tracks, owned))
+    results = (
+        *space.spells_and_zones(tracks, owned, surface, model),
+        *gains_and_generations(tracks, owned, threshold),
+    )
     for table, rows in zip(tables.SPACE_TABLES, results, strict=True):
         store.write(table, rows.assign(match_id=match_id), match_id)
 

@@ -12,7 +12,6 @@ from footy_dagster.control.value import as_attacking
 from footy_dagster.sources.tracking.match import STANDARD_PITCH
 
 WINDOW_SECONDS = 3.0
-GAIN_THRESHOLD = 0.1
 ACTIVE_SPEED = 1.5
 MARKING_METRES = 5.0
 DRAWN_METRES = 3.0
@@ -39,7 +38,9 @@ def find_windows(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return starts[chosen], ends[chosen], carrier[starts[chosen]]
 
 
-def gains_and_generations(tracks: Tracks, owned: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+def gains_and_generations(
+    tracks: Tracks, owned: np.ndarray, threshold: float
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of space_windows and space_generations. A player counts if he is seen all through a window."""
     starts, ends, carriers = find_windows(tracks)
     gain, speed = np.empty((2, len(starts), owned.shape[1]))
@@ -68,7 +69,7 @@ def gains_and_generations(tracks: Tracks, owned: np.ndarray) -> tuple[pd.DataFra
         gain=gain[window, track],
         speed=speed[window, track],
         outcome=lambda rows: np.select(
-            [rows["gain"] >= GAIN_THRESHOLD, rows["gain"] <= -GAIN_THRESHOLD], ["gain", "loss"], "neither"
+            [rows["gain"] >= threshold, rows["gain"] <= -threshold], ["gain", "loss"], "neither"
         ),
         is_active=speed[window, track] > ACTIVE_SPEED,
         x=places[:, 0],
@@ -80,7 +81,7 @@ def gains_and_generations(tracks: Tracks, owned: np.ndarray) -> tuple[pd.DataFra
     )
     made &= off_the_ball[:, None, :]
     window, generator, receiver = np.nonzero(made)
-    won = np.where(gain >= GAIN_THRESHOLD, gain, 0)
+    won = np.where(gain >= threshold, gain, 0)
     generations = about(window, generator).assign(
         generator_id=tracks.squad.player_id[generator],
         receiver_id=tracks.squad.player_id[receiver],

@@ -130,13 +130,13 @@ def pitch_value(build: Build) -> None:
 def space(build: Build) -> None:
     """Measures the space that each player owns, wins, loses and makes, and each team's control by zone."""
     store, model = build.store, build.settings.control.model
-    value = store.files(tables.PITCH_VALUE)
-    stamps = {key: _stamp(build, key, value, model) for key in store.parts(tables.TRACKED_MATCHES)}
+    value, threshold = store.files(tables.PITCH_VALUE), build.settings.control.gain_threshold
+    stamps = {key: _stamp(build, key, value, model, threshold) for key in store.parts(tables.TRACKED_MATCHES)}
     _update(
         build,
         "Measuring space in",
         stamps,
-        lambda key: _job("measure_space", store, key, model),
+        lambda key: _job("measure_space", store, key, model, threshold),
         tables.SPACE_TABLES,
     )
 

@@ -77,7 +77,7 @@ def _numbers(file: Path, top: Top) -> np.ndarray:
     with reading(file, "Metrica tracking"):
         table = pyarrow.csv.read_csv(
             file,
-            pyarrow.csv.ReadOptions(skip_rows=top.header_line, column_names=names),
+            pyarrow.csv.ReadOptions(skip_rows=top.header_line, column_names=names, encoding="latin-1"),
             pyarrow.csv.ParseOptions(
                 delimiter=top.separator,
                 invalid_row_handler=lambda row: "error" if re.search(r"\d", row.text) else "skip",
@@ -138,7 +138,8 @@ def read(match_id: str, home_file: Path, away_file: Path) -> TrackedMatch:
         for name, column in top.columns.items():
             points = to_metres(numbers[rows, column : column + 2], STANDARD_PITCH)
             if name == "ball":
-                if (np.abs(points - ball) > 1).mean() > (np.abs(points - ball) <= 1).mean():
+                apart = np.linalg.norm(points - ball, axis=1)
+                if (apart > 1).sum() > (apart <= 1).sum():
                     raise BadFile(
                         away_file, f"has the ball elsewhere than {home_file.name}: it is another game"
                     )

@@ -35,7 +35,7 @@ models:
       - name: speed
         description: His mean speed, in metres a second.
       - name: outcome
-        description: gain from 0.1 up, loss from -0.1 down, or neither.
+        description: gain or loss if it is beyond the gain threshold, or neither.
       - name: is_active
         description: Whether he moved at more than 1.5 m/s.
       - name: x
@@ -86,9 +86,9 @@ models:
         description: Three-second windows that began with the ball at a teammate's feet, and in which he was
           seen throughout.
       - name: gains
-        description: Windows in which his owned space rose by 0.1 or more on average.
+        description: Windows in which his owned space rose by the gain threshold (0.1) or more on average.
       - name: losses
-        description: Windows in which it fell by 0.1 or more.
+        description: Windows in which it fell by as much.
       - name: generations
         description: Times that he drew an opponent away from a teammate.
       - name: receptions
@@ -138,9 +138,9 @@ models:
         description: Three-second windows that began with the ball at a teammate's feet, and in which he was
           seen throughout.
       - name: gains
-        description: Windows in which his owned space rose by 0.1 or more on average.
+        description: Windows in which his owned space rose by the gain threshold (0.1) or more on average.
       - name: losses
-        description: Windows in which it fell by 0.1 or more.
+        description: Windows in which it fell by as much.
       - name: generations
         description: Times that he drew an opponent away from a teammate.
       - name: receptions

@@ -1,0 +1,116 @@
+import bz2
+
+import numpy as np
+import pytest
+from kloppy import skillcorner
+
+from footy_dagster.errors import BadFile
+from footy_dagster.sources.tracking import kloppy_adapter
+from footy_dagster.sources.tracking.match import home_attacks_right
+from tests.tracking.scripted import read_folder
+
+TRACAB = "tracab_meta.xml", "tracab_raw.dat"
+PFF = "pff_metadata_10517.json", "pff_rosters_10517.json", "pff_10517.jsonl"
+STATS_PERFORM = "statsperform_tracking_ma1.xml", "statsperform_tracking_ma25.txt"
+SECOND_SPECTRUM = (
+    "second_spectrum_fake_metadata.xml",
+    "second_spectrum_fake_metadata.json",
+    "second_spectrum_fake_data.jsonl",
+)
+SIGNALITY = [
+    f"signality_{name}.json"
+    for name in ("meta_data", "venue_information", "p1_raw_data_subset", "p2_raw_data_subset")
+]
+HAWK_EYE = (
+    "hawkeye_meta.json",
+    "hawkeye_2_46.football.samples.ball",
+    "hawkeye_2_46.football.samples.centroids",
+)
+
+
+# Each place is a shirt's in the first frame, worked out from the raw file.
+@pytest.mark.parametrize(
+    ("files", "pitch", "is_home", "shirt", "place"),
+    [
+        (TRACAB, (105, 68), False, 19, (52.5 - 19.47, 34 + 20.2)),
+        (("tracab_meta.json", "tracab_raw.json"), (105, 68), False, 19, (52.5 - 19.47, 34 + 20.2)),
+        (SECOND_SPECTRUM, (104.85, 67.97), True, 18, (52.425 + 47.084, 33.985 - 23.94)),
+        (("sportec_meta.xml", "sportec_positional_w_referee.xml"), (100, 68), False, 10, (50.35, 8.74)),
+        (HAWK_EYE, (104, 67), True, 21, (52 + 49.9, 33.5)),
+        (PFF, (105, 68), True, 19, (52.5 - 18, 34 + 4)),
+        (STATS_PERFORM, (105, 68), True, 9, (52.803, 68 - 23.617)),
+        (SIGNALITY, (104.82, 68.407), False, 23, (52.41 + 6.31, 34.2 - 7.13)),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, tuple | list) and isinstance(value[0], str) else "",
+)
+def test_each_provider_is_read_into_metres(kloppy_sample, files, pitch, is_home, shirt, place):
+    match = read_folder(kloppy_sample(*files))
+    assert match.fixture.pitch == pitch
+    track = [(player.is_home, player.shirt) for player in match.players].index((is_home, shirt))
+    np.testing.assert_allclose(match.positions[0, track], place, atol=0.5)
+    assert (np.diff(match.frame) > 0).all()
+    assert len({player.player_id for player in match.players}) == len(match.players)
+
+
+def test_left_backs_are_on_the_left_although_stats_performs_y_runs_down(kloppy_sample):
+    match = read_folder(kloppy_sample(*STATS_PERFORM))
+    assert not home_attacks_right(match)[0]
+    y = {player.name: match.positions[0, track, 1] for track, player in enumerate(match.players)}
+    assert y["R. Aguilar"] > 45, "Monaco's right back, attacking to the left"
+
+
+@pytest.mark.parametrize("files", [TRACAB, PFF, STATS_PERFORM, SECOND_SPECTRUM], ids=lambda files: files[-1])
+def test_reading_in_pieces_changes_nothing(kloppy_sample, monkeypatch, files):
+    folder = kloppy_sample(*files)
+    whole = read_folder(folder)
+    monkeypatch.setattr(kloppy_adapter, "PIECE_LINES", 5)
+    pieces = read_folder(folder)
+    assert pieces.players == whole.players
+    for name in ("frame", "period", "seconds", "positions", "ball", "possession", "in_play"):
+        np.testing.assert_array_equal(getattr(pieces, name), getattr(whole, name))
+
+
+def test_pffs_compressed_tracking_is_read(kloppy_sample):
+    raw = kloppy_sample(*PFF) / PFF[-1]
+    raw.with_name("10517.jsonl.bz2").write_bytes(bz2.compress(raw.read_bytes(), 1))
+    raw.unlink()
+    assert set(read_folder(raw.parent).period) == {1, 2, 3, 4}
+
+
+def test_second_spectrums_marker_for_a_missing_ball(kloppy_sample):
+    folder = kloppy_sample(SECOND_SPECTRUM[0])
+    players = ", ".join(
+        f'"{side}Players": [{{"playerId": "{side}", "number": 1, "xyz": [1, 2, 0], "speed": 0}}]'
+        for side in ("home", "away")
+    )
+    (folder / "data.jsonl").write_text(
+        f'{{"period": 1, "frameIdx": 0, "gameClock": 0, {players}, "live": true, "lastTouch": "home", '
+        '"ball": {"xyz": [0, 0, -10], "speed": 0}}'
+    )
+    match = read_folder(folder)
+    assert match.seen.all()
+    assert np.isnan(match.ball).all()
+
+
+def test_a_file_that_kloppy_cannot_read_is_named(kloppy_sample):
+    folder = kloppy_sample(TRACAB[0])
+    (folder / "raw.dat").write_text("1848508:0,1,9,6,-913,0.00;0,2")
+    with pytest.raises(BadFile, match=r"raw\.dat: cannot be read as tracab"):
+        read_folder(folder)
+
+
+def test_skillcorners_newer_layout_agrees_with_kloppy(kloppy_sample):
+    names = "skillcorner_meta_data.json", "skillcorner_v3_raw_data.jsonl"
+    folder = kloppy_sample(*names)
+    match = read_folder(folder)
+    theirs = skillcorner.load(*(folder / name for name in names), coordinates="skillcorner")
+    frame = next(frame for frame in theirs.frames if frame.frame_id == match.frame[0])
+    ours = dict(
+        zip((player.player_id for player in match.players), match.positions[0] - (52.5, 34), strict=True)
+    )
+    assert len(frame.players_data) == 22
+    for player, data in frame.players_data.items():
+        np.testing.assert_allclose(
+            ours[f"skillcorner-{player.player_id}"], (data.coordinates.x, data.coordinates.y), atol=1e-4
+        )
+    assert match.seconds[0] == frame.timestamp.total_seconds()
