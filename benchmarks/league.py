@@ -2,7 +2,7 @@
 
     python benchmarks/league.py DATA [--matches 380]
 
-DATA holds wyscout/events.zip. Each simulated match takes 0.4 MB of the temporary folder.
+DATA holds wyscout/events.zip. The simulated matches are written to the temporary folder.
 """
 
 import argparse
@@ -18,7 +18,8 @@ import pandas as pd
 from footy_dagster.demo.league import write_league
 
 RATES = """
-    select coalesce(eventName, 'All') as event, count(*) / (select count(distinct matchId) from events) as rate
+    select coalesce(eventName, 'All') as event,
+        count(*) / (select count(distinct matchId) from events) as rate
     from events group by rollup (eventName)
     union all
     select 'Goal', count(*) filter ({id: 102} in tags or ({id: 101} in tags and eventName <> 'Save attempt'))
