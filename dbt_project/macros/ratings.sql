@@ -38,7 +38,7 @@ eligibility as (
             when 'all' then needed.minutes when 'normal' then 0 else needed.band_minutes
         end) as eligible
     from band_minutes
-    cross join {{ source('built', 'eligibility') }} as needed
+    cross join {{ ref('minutes_needed') }} as needed
     group by all
 ),
 
@@ -51,7 +51,8 @@ match_totals as (
         sum(actions) as actions,
         sum(contribution) as contribution,
         sum(decision) as decision,
-        sum(execution) as execution
+        sum(execution) as execution,
+        sum(execution_variance) as execution_variance
     from (select *, {{ action_group('action_type') }} as action_group from {{ ref('match_action_totals') }})
     group by match_id, {{ id }}, {% for part in parts %}{{ part }}, {% endfor %}rollup (pressure_band)
 ),
@@ -62,6 +63,8 @@ totals as (
         count(*) as active_matches,
         sum(actions) as actions,
         sum(actions * actions) as actions_squared,
+        sum(actions * minutes) as actions_product,
+        sum(execution_variance) as execution_variance,
         {%- for rating, per in [('contribution', 'minutes'), ('decision', 'actions'), ('execution', 'actions')] %}
         sum({{ rating }}) as {{ rating }},
         sum({{ rating }} * {{ rating }}) as {{ rating }}_squared,
@@ -81,12 +84,15 @@ rated as (
         eligible,
         coalesce(actions, 0)::integer as actions,
         90 * coalesce(actions, 0) / nullif(minutes, 0) as actions_p90,
+        90 * {{ ratio_error('actions', 'minutes', 'matches') }} as actions_p90_se,
         90 * coalesce(contribution, 0) / nullif(minutes, 0) as contribution_p90,
         90 * {{ ratio_error('contribution', 'minutes', 'matches') }} as contribution_p90_se,
         decision / actions as decision_avg,
         {{ ratio_error('decision', 'actions', 'active_matches') }} as decision_avg_se,
         execution / actions as execution_avg,
-        {{ ratio_error('execution', 'actions', 'active_matches') }} as execution_avg_se
+        -- Ten shots that all miss vary little from match to match, and are no surer for it.
+        greatest({{ ratio_error('execution', 'actions', 'active_matches') }}, sqrt(execution_variance) / actions)
+            as execution_avg_se
     from band_minutes
     join eligibility using ({{ id }})
     {%- if split %}

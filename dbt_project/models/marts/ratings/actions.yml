@@ -70,6 +70,7 @@ models:
       - { name: contribution, description: The sum of their contributions. }
       - { name: decision, description: The sum of their decision ratings. }
       - { name: execution, description: The sum of their execution ratings. }
+      - { name: execution_variance, description: The variance that luck alone gives that sum. }
 
 unit_tests:
   - name: a_substitute_gets_the_minutes_of_each_band_that_he_was_on_for

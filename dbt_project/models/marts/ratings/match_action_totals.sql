@@ -7,7 +7,8 @@ select
     count(*)::integer as actions,
     sum(contribution) as contribution,
     sum(decision) as decision,
-    sum(execution) as execution
+    sum(execution) as execution,
+    sum(p_success * (1 - p_success)) as execution_variance
 from {{ ref('actions') }}
 join {{ ref('action_ratings') }} using (match_id, action_id)
 group by all

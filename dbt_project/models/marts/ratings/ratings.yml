@@ -12,6 +12,7 @@ models:
       - &eligible { name: eligible, description: "Whether there are enough minutes to be ranked: by default 900, with 180 in each of the high and low bands." }
       - &actions { name: actions, description: "The number of actions." }
       - &actions_p90 { name: actions_p90, description: "Actions per 90 minutes." }
+      - &actions_p90_se { name: actions_p90_se, description: "Its standard error." }
       - &contribution_p90 { name: contribution_p90, description: "Contribution per 90 minutes, in goals. Null with no minutes." }
       - &contribution_p90_se { name: contribution_p90_se, description: "Its standard error, from the spread between matches." }
       - &decision_avg { name: decision_avg, description: "The mean decision rating." }
@@ -32,12 +33,13 @@ models:
       - *eligible
       - *actions
       - *actions_p90
+      - *actions_p90_se
       - *contribution_p90
       - *contribution_p90_se
       - *decision_avg
       - *decision_avg_se
       - &execution_avg { name: execution_avg, description: "The mean execution rating." }
-      - &execution_avg_se { name: execution_avg_se, description: "Its standard error." }
+      - &execution_avg_se { name: execution_avg_se, description: "Its standard error, and at least what luck alone gives." }
       - *contribution_percentile
       - &execution_percentile { name: execution_percentile, description: "The rank of execution_avg among the eligible who made such an action, from 0 to 100." }
 
@@ -55,6 +57,7 @@ models:
       - *eligible
       - *actions
       - *actions_p90
+      - *actions_p90_se
       - *contribution_p90
       - *contribution_p90_se
       - *decision_avg
@@ -74,6 +77,7 @@ models:
       - *eligible
       - *actions
       - *actions_p90
+      - *actions_p90_se
       - *contribution_p90
       - *contribution_p90_se
       - *decision_avg
@@ -94,6 +98,7 @@ models:
       - *eligible
       - *actions
       - *actions_p90
+      - *actions_p90_se
       - *contribution_p90
       - *contribution_p90_se
       - *decision_avg
@@ -117,6 +122,7 @@ models:
       - *eligible
       - *actions
       - *actions_p90
+      - *actions_p90_se
       - *contribution_p90
       - *contribution_p90_se
       - *decision_avg
@@ -130,7 +136,7 @@ unit_tests:
       and worse. C is short of high minutes. A's match without a line-up does not count.
     model: player_ratings
     given:
-      - input: source('built', 'eligibility')
+      - input: ref('minutes_needed')
         rows:
           - { minutes: 300, band_minutes: 180 }
       - &names
@@ -182,7 +188,7 @@ unit_tests:
   - name: a_type_is_divided_by_all_the_minutes_and_execution_is_ranked_within_it
     model: player_action_ratings
     given:
-      - input: source('built', 'eligibility')
+      - input: ref('minutes_needed')
         rows:
           - { minutes: 0, band_minutes: 0 }
       - *names
