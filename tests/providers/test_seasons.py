@@ -10,7 +10,7 @@ from footy_dagster.sources import intake
 from tests.providers import writers
 from tests.providers.homes import save
 from tests.providers.script import EVENTS
-from tests.providers.writers import statsbomb, statsbomb_match
+from tests.providers.writers.for_statsbomb import statsbomb, statsbomb_match
 
 MATCHES = "select match_id from matches order by 1"
 EVENTS_FILE = "events/7298.json"
