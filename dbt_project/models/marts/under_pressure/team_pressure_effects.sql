@@ -1,0 +1,1 @@
+{{ pressure_effects('team') }}

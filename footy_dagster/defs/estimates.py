@@ -1,0 +1,36 @@
+"""From rated actions to what can be believed about players and teams under pressure."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+
+from footy_dagster.actions.tables import PERIODS
+from footy_dagster.defs.step import Build, step
+from footy_dagster.estimates.spells import READS, read_records
+from footy_dagster.estimates.tables import HALF_ESTIMATES, MATCH_HALVES, PRESSURE_EFFECTS, PRESSURE_FORECASTS
+
+
+@step(
+    reads=[*READS, PERIODS],
+    writes=[PRESSURE_EFFECTS, PRESSURE_FORECASTS, MATCH_HALVES, HALF_ESTIMATES],
+    group="estimates",
+    code=["estimates", "actions/spadl.py"],
+)
+def estimates(build: Build) -> None:
+    """Fits the hierarchical models of players and teams, on all the matches and on each half of them."""
+    from threadpoolctl import threadpool_limits
+
+    from footy_dagster.estimates.estimate import estimate, half_estimates, split_in_halves
+
+    store = build.store
+    halves = split_in_halves(store.read(PERIODS, ["match_id"])["match_id"])
+    store.write(MATCH_HALVES, halves)
+    for subject, record in read_records(store).items():
+        found = [pd.DataFrame()] * 3
+        if len(record.cells):
+            # BLAS on one thread gives the same sums on any machine.
+            with threadpool_limits(1), ThreadPoolExecutor() as pool:
+                by_half = pool.submit(pd.concat, half_estimates(record, halves))
+                found = [*estimate(record), by_half.result()]
+        for table, rows in zip((PRESSURE_EFFECTS, PRESSURE_FORECASTS, HALF_ESTIMATES), found, strict=True):
+            store.write(table, rows.reindex(columns=table.columns).assign(subject=subject), subject)

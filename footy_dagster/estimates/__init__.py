@@ -1,0 +1,1 @@
+"""How much of what players and teams do under pressure is real."""

@@ -1,0 +1,106 @@
+import dagster as dg
+import numpy as np
+import pandas as pd
+import pytest
+
+from footy_dagster.defs.estimates import estimates
+from footy_dagster.defs.resources import HomeResource
+from footy_dagster.estimates import slopes, tables
+from footy_dagster.estimates.estimate import estimate
+from footy_dagster.estimates.spells import read_records
+from footy_dagster.home import Home
+from footy_dagster.store import Store
+from tests.estimates import homes
+
+SHINER, CHOKER, FRONT_RUNNER = "p-03", "p-17", "p-26"
+
+
+def record_of(folder, played, subject="player"):
+    return read_records(homes.write(folder, played))[subject]
+
+
+def on_contribution(effects, kind):
+    return effects[(effects["measure"] == "contribution") & (effects["pressure_kind"] == kind)].set_index(
+        "id"
+    )
+
+
+def verdicts(rows):
+    return rows["direction"][rows["direction"] != 0].to_dict()
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    played = homes.play(nerve={3: 0.2, 17: -0.2}, score={26: 0.05}, noise=0.005)
+    record = record_of(tmp_path_factory.mktemp("planted"), played)
+    return played, record, *estimate(record)
+
+
+def test_only_those_who_respond_to_pressure_shine_or_choke(planted):
+    assert verdicts(on_contribution(planted[2], "total")) == {SHINER: 1, CHOKER: -1}
+
+
+def test_a_response_to_the_score_is_kept_apart_although_pressure_follows_the_score(planted):
+    response = on_contribution(planted[2], "score").loc[FRONT_RUNNER]
+    assert response["effect"] == pytest.approx(0.05 * homes.FRAMES, rel=0.1)
+    pressure = on_contribution(planted[2], "total").loc[FRONT_RUNNER]
+    assert pressure["effect_low"] < 0 < pressure["effect_high"]
+
+
+def test_an_effect_is_in_goals_per_90_from_an_average_moment_to_the_top_fifth(planted):
+    pressure = planted[0]["frame_pressure"]["pressure"]
+    step = pressure.nlargest(len(pressure) // 5).mean() - pressure.mean()
+    effects = on_contribution(planted[2], "total")["effect"]
+    assert (effects[SHINER] - effects[CHOKER]) / 2 == pytest.approx(0.2 * homes.FRAMES * step, rel=0.1)
+
+
+def test_the_forecast_finds_each_players_level_and_adds_his_effect(planted):
+    forecasts = planted[3].set_index("id")
+    ordinary = forecasts.drop([SHINER, CHOKER, FRONT_RUNNER])
+    truth = homes.level(ordinary.index.str[2:].astype(int).to_numpy())
+    assert np.abs(ordinary["expected_high_p90"] - truth).mean() < 0.06
+    gain = forecasts["expected_high_p90"] - forecasts["expected_p90"]
+    assert gain[SHINER] > 0.4
+    assert gain[CHOKER] < -0.4
+
+
+def test_the_size_of_the_blocks_changes_nothing(planted, monkeypatch):
+    monkeypatch.setattr(slopes, "BLOCK_CELLS", 5000)
+    pd.testing.assert_frame_equal(estimate(planted[1])[0], planted[2], atol=1e-5)
+
+
+def test_one_lucky_goal_under_pressure_is_no_verdict(tmp_path):
+    played = homes.play(seed=1, noise=0.005)
+    actions = played["action_values"] = played["actions"].reset_index(drop=True)
+    actions.loc[actions["pressure"][actions["player_id"] == SHINER].idxmax(), "contribution"] = 1.0
+    assert verdicts(on_contribution(estimate(record_of(tmp_path, played))[0], "total")) == {}
+
+
+def test_a_team_whose_players_all_choke_chokes(tmp_path):
+    played = homes.play(seed=2, nerve=dict.fromkeys(range(homes.SIDE), -0.1))
+    effects, _ = estimate(record_of(tmp_path, played, "team"))
+    assert verdicts(on_contribution(effects, "total")) == {"t-0": -1}
+
+
+def test_a_substitute_has_his_own_minutes_and_actions(tmp_path):
+    played = homes.play(teams=2, matches=1)
+    played["appearances"].loc[played["appearances"]["player_id"] == "p-00", "elapsed_on"] = 54 * 60
+    record = record_of(tmp_path, played)
+    assert record.by_subject(record.cells["minutes"])[:2] == pytest.approx([36, 90])
+    assert record.by_subject(record.by_cell("actions"))[:2].tolist() == [8, 20]
+    assert record.by_subject(record.by_cell("forward"))[:2].tolist() == [40, 100]
+
+
+@pytest.mark.parametrize("matches", [1, 3])
+def test_in_a_tiny_home_everyone_has_a_row_and_nobody_a_verdict(tmp_path, matches):
+    effects, forecasts = estimate(record_of(tmp_path, homes.play(teams=2, matches=matches, nerve={3: 5})))
+    assert len(forecasts) == len(on_contribution(effects, "total")) == 2 * homes.SIDE
+    assert np.isfinite(forecasts["expected_high_p90"]).all()
+    assert ((effects["effect_low"] < 0) & (effects["effect_high"] > 0) & (effects["direction"] == 0)).all()
+
+
+def test_an_empty_home_builds(tmp_path):
+    dg.materialize([estimates], resources={"home": HomeResource(root=str(tmp_path))})
+    store = Store(Home.at(tmp_path).tables)
+    assert store.files(tables.PRESSURE_EFFECTS)
+    assert store.read(tables.PRESSURE_EFFECTS).empty

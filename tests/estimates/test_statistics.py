@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from footy_dagster.estimates.effects import discoveries
+from footy_dagster.estimates.shrinkage import Mixture, shrink
+from footy_dagster.estimates.slopes import own_slopes
+
+
+def clustered(players, matches, rng):
+    """Pressure and noise that both last a whole match in part, and no effect."""
+    subject, match, _ = np.indices((players, matches, 6)).reshape(3, -1)
+
+    def lasting():
+        return rng.normal(size=(players, matches))[subject, match] + rng.normal(size=len(subject))
+
+    controls = np.column_stack([np.ones(len(subject)), lasting()])
+    return subject, match, np.ones(len(subject)), controls, lasting()[:, None], lasting()[:, None]
+
+
+def test_a_slope_is_that_of_the_players_own_weighted_regression():
+    rng = np.random.default_rng(0)
+    subject, match, _, controls, pressure, rate = clustered(3, 10, rng)
+    weight = rng.uniform(0.1, 2, len(subject))
+    found = own_slopes(subject, match, weight, controls, pressure, rate * weight[:, None])
+    root = np.sqrt(weight * (subject == 1))[:, None]
+    expected = np.linalg.lstsq(np.hstack([controls, pressure]) * root, rate * root)[0][-1]
+    assert found["slope"][1, 0] == pytest.approx(expected)
+
+
+def test_variances_allow_for_noise_that_lasts_a_match():
+    found = own_slopes(*clustered(2000, 20, np.random.default_rng(1)))
+    assert found["variance"].mean() == pytest.approx(found["slope"].var(), rel=0.15)
+    as_if_independent = (2 / found["information"]).mean()
+    assert found["variance"].mean() > 1.7 * as_if_independent
+
+
+@pytest.mark.parametrize("spreads", [[0.3], [1.0], [0.1] * 19 + [3.0]])
+def test_intervals_cover_nine_in_ten(spreads):
+    rng = np.random.default_rng(2)
+    covered = []
+    for _ in range(10):
+        truth, error = rng.normal(0, rng.choice(spreads, 1000)), rng.uniform(0.2, 0.8, 1000)
+        belief = shrink(rng.normal(truth, error), error**2, np.ones(1000))
+        covered.append((belief.quantile(0.05) < truth) & (truth < belief.quantile(0.95)))
+    assert 0.85 < np.mean(covered) < 0.95
+
+
+def test_one_large_effect_among_none_is_not_shrunk_away():
+    estimates = np.append(np.random.default_rng(3).normal(0, 0.3, 500), 3.0)
+    means = shrink(estimates, np.full(501, 0.09), np.ones(501)).mean
+    assert means[-1] > 2.5
+    assert means[:-1].std() < 0.05
+
+
+def test_quantiles_of_a_sum_of_normals():
+    def normal(mean, variance):
+        return Mixture(np.ones((1, 1)), np.array([[mean]]), np.array([[variance]]))
+
+    total = normal(1.0, 2.25).times(np.array([2.0]), np.zeros(1)).plus(normal(-1.0, 16.0))
+    assert total.quantile(0.95) == pytest.approx(norm.ppf(0.95, 1, 5), abs=0.01)
+
+
+def test_what_would_pass_alone_does_not_pass_among_many():
+    assert discoveries(np.array([0.01]), 1).tolist() == [True]
+    assert not discoveries(np.array([0.01, *np.linspace(0.1, 1, 99)]), 100).any()
+    # 0.02 misses its own limit of 0.05 / 4, and passes because 0.024 meets 2 x 0.05 / 4.
+    assert discoveries(np.array([0.9, 0.024, 0.02, 0.3]), 4).tolist() == [False, True, True, False]
