@@ -12,7 +12,13 @@ from footy_dagster.ratings.labels import goals_ahead
 from footy_dagster.ratings.play import OWN_GOAL, SUCCESS, Floats, Integers, Play, of_type
 
 MOST_ROWS = 220_000
-SETTINGS = {"num_iterations": 130, "learning_rate": 0.07, "min_data_in_leaf": 100, "lambda_l2": 20}
+SETTINGS = {
+    "num_iterations": 180,
+    "learning_rate": 0.06,
+    "feature_fraction": 0.3,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 20,
+}
 
 # A decision is valued without knowing where the ball really went. The models learn that from this share of
 # the rows, which show them the intended end in place of the real one.

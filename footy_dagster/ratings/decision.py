@@ -14,7 +14,7 @@ from footy_dagster.ratings.forest import Forest
 from footy_dagster.ratings.play import FAIL, SUCCESS, Floats, Integers, Play
 
 MOST_ROWS = 160_000
-SETTINGS = {"num_iterations": 120, "learning_rate": 0.1, "min_data_in_leaf": 20, "feature_fraction": 0.6}
+SETTINGS = {"num_iterations": 120, "learning_rate": 0.1, "feature_fraction": 0.6, "lambda_l2": 3}
 
 CELL_METRES = 3
 CELLS = 36, 12

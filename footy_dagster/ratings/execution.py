@@ -15,11 +15,14 @@ FEWEST_OF_EACH_RESULT = 10
 # Nothing that events record tells one penalty from another, so they all get the base rate.
 UNPREDICTABLE = ("shot_penalty",)
 
+# Free-kick goals are too few to learn more from than where they were taken.
+PLACE = ("x", "y", "start_goal_distance", "start_goal_mouth")
+
 
 def _settings(rarer_results: int) -> dict[str, float]:
     """Smaller, more cautious trees where there are fewer examples."""
     if rarer_results < 400:
-        return {"num_iterations": 80, "learning_rate": 0.03, "num_leaves": 4, "extra_trees": True}
+        return {"num_iterations": 120, "learning_rate": 0.03, "num_leaves": 4, "extra_trees": True}
     if rarer_results < 6_000:
         return {"num_iterations": 200, "learning_rate": 0.04, "num_leaves": 8}
     if rarer_results < 20_000:
@@ -48,7 +51,10 @@ class SuccessModel:
             # Of too many rows, it is the plentiful successes that are thinned most.
             chance = np.minimum(1, MOST_ROWS / 2 / np.where(succeeded, succeeded.sum(), (~succeeded).sum()))
             kept = play.draws(rows, 3) < chance
-            matrix = as_matrix(Situation.at(play, rows[kept]).with_choice(*ends.intended(play, rows[kept])))
+            features = Situation.at(play, rows[kept]).with_choice(*ends.intended(play, rows[kept]))
+            matrix = as_matrix(features)
+            if name == "shot_freekick":
+                matrix[[feature not in PLACE for feature in features]] = 0
             forests[name] = Forest.fit(
                 matrix,
                 succeeded[kept],

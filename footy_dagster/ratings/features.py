@@ -113,7 +113,15 @@ class Situation:
         overdue = self.play.seconds[self.rows] - np.where(period > 2, np.float32(900), np.float32(2700))
         # First halves have about two minutes less stoppage time than second halves.
         overdue = np.maximum(overdue + np.where(period == 2, np.float32(0), np.float32(150)), -1)
-        return self.with_choice(end_x, end_y) | {"result": result, "as_aimed": as_aimed, "overdue": overdue}
+        features = self.with_choice(end_x, end_y)
+        return features | {
+            "result": result,
+            "as_aimed": as_aimed,
+            "overdue": overdue,
+            "clock": np.minimum(period - 1, 1) * np.float32(2700) + self.play.seconds[self.rows],
+            "kept_at": np.where(result == SUCCESS, features["end_goal_distance"], np.float32(200)),
+            "goalward": features["start_goal_distance"] - features["end_goal_distance"],
+        }
 
 
 def _style(play: Play, rows: Integers) -> Integers:

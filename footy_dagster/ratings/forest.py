@@ -29,6 +29,8 @@ SETTINGS = {
     "max_bin": 63,
     "feature_fraction": 0.4,
     "bin_construct_sample_cnt": 30_000,
+    # Where goals are rare, an unchecked Newton step can throw a small leaf from 0 to 1.
+    "max_delta_step": 2,
     "use_missing": False,
     "num_threads": 1,
     "deterministic": True,

@@ -15,7 +15,7 @@ GOAL_EDGES = (0, 0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 1)
 LOCATION = "mean by location"
 
 # With fewer of either outcome than this, a figure would be noise.
-FEWEST_CASES = 10
+FEWEST_CASES = 50
 
 
 def auc(happened: Flags, predicted: Floats) -> float:

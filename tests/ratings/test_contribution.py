@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from footy_dagster.ratings.contribution import contributions
+from footy_dagster.ratings.labels import goals_ahead
+from tests.ratings.moves import move, passage
+
+GOAL = move("shot", (95, 34), None)
+
+
+def test_the_window_is_ten_actions_with_this_one():
+    scores, concedes = goals_ahead(passage(move(), move(), move(team="b"), *[move()] * 7, GOAL))
+    assert scores.tolist() == [0, 1, 0, *[1] * 8]
+    assert concedes.tolist() == [0, 0, 1, *[0] * 8]
+
+
+def test_the_window_ends_at_the_first_goal():
+    scores, concedes = goals_ahead(passage(move(), GOAL, move(team="b"), GOAL | {"team_id": "b"}))
+    assert (scores.tolist(), concedes.tolist()) == ([1, 1, 1, 1], [0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("later", [{"period": 2}, {"match_id": "next"}])
+def test_nothing_reaches_across_a_break(rater, later):
+    after = [move(**later), GOAL | later]
+    one, other = passage(move(), *after), passage(move("cross", (100, 5), (99, 34), team="b"), *after)
+    assert goals_ahead(one)[0].tolist() == [0, 1, 1]
+    for name, values in rater.rate(one).items():
+        assert values[1:].tolist() == rater.rate(other)[name][1:].tolist(), name
+
+
+def test_later_shots_can_count_as_their_chances():
+    play = passage(move(), GOAL | {"result": "fail"}, GOAL)
+    assert goals_ahead(play, np.array([0, 0.25, 0.5]))[0].tolist() == [0.75, 0.5, 1]
+
+
+def test_contribution_is_the_change_in_value_from_the_acting_side():
+    play = passage(
+        move(),
+        move(),
+        move(team="b"),
+        move(team="b", seconds=700),
+        move("corner_crossed", team="b", seconds=703),
+        move("shot_penalty", team="b", seconds=706),
+        move(seconds=709),
+    )
+    scores, concedes = np.array([[0.1, 0.3, 0.1, 0.2, 0.1, 1, 0.1], [0, 0.1, 0.1, 0, 0, 0, 0]])
+    found = contributions(play, scores, concedes, np.array([[0.75, 0], [0.05, 0.01]]))
+    assert found == pytest.approx([0.1, 0.1, 0.2, 0.2, 0.06, 0.25, 0.1])

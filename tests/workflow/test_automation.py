@@ -1,0 +1,40 @@
+import dagster as dg
+import pytest
+
+from footy_dagster.defs.automation import new_files, nightly
+from footy_dagster.defs.definitions import defs
+from footy_dagster.defs.partitions import NO_TRACKING
+from footy_dagster.demo.tracking import write_tracked_match
+from footy_dagster.home import Home
+from footy_dagster.sources import inbox
+from footy_dagster.sources.library import raw_files
+
+FIRST = "dagster/asset_partition_range_start"
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTY_HOME", str(tmp_path))
+    return Home.at()
+
+
+def test_the_sensor_builds_once_for_files_that_have_stopped_changing(home, monkeypatch):
+    def tick():
+        return new_files.evaluate_tick(
+            dg.build_sensor_context(instance=instance, definitions=defs)
+        ).run_requests
+
+    write_tracked_match(home.inbox, seed=0, minutes=0.2)
+    with dg.instance_for_test() as instance:
+        assert (tick(), raw_files(home)) == ([], [])
+        monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+        [request] = tick()
+        assert instance.get_dynamic_partitions("tracked_matches") == [request.tags[FIRST]] != [NO_TRACKING]
+        assert tick() == []
+
+
+def test_the_schedule_runs_in_a_home_without_tracking(home):
+    with dg.instance_for_test() as instance:
+        context = dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
+        [request] = nightly.evaluate_tick(context).run_requests
+    assert request.tags[FIRST] == NO_TRACKING

@@ -1,0 +1,105 @@
+import csv
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from footy_dagster.defs.definitions import defs
+from footy_dagster.defs.step import stored_tables
+from footy_dagster.store import Store
+from footy_dagster.warehouse import dbt
+from tests.running import footy, query
+
+
+def test_the_demo_has_dozens_of_eligible_players_and_says_that_it_is_simulated(demo_home):
+    [(eligible,)] = query(
+        demo_home, "select count(*) from player_ratings where eligible and pressure_band = 'high'"
+    )
+    assert eligible >= 36
+    assert query(demo_home, "select distinct simulated from matches") == [(True,)]
+    assert query(demo_home, "from data_problems") == []
+
+
+def test_a_fifth_of_the_actions_are_high_and_a_fifth_low(demo_home):
+    shares = dict(
+        query(
+            demo_home, "select pressure_band, count(*) / sum(count(*)) over () from action_ratings group by 1"
+        )
+    )
+    assert shares == pytest.approx({"low": 0.2, "normal": 0.6, "high": 0.2}, abs=0.005)
+
+
+def test_pressure_is_pregame_times_in_game(demo_home):
+    gap = """
+        select max(abs(rated.pressure - pregame.pressure * if(team_id = home_team_id, home_pressure, away_pressure)))
+        from action_ratings as rated
+        join actions using (match_id, action_id)
+        join matches using (match_id)
+        join pregame_pressure as pregame using (match_id, team_id)
+        join win_probability using (match_id, frame)"""
+    assert query(demo_home, gap)[0][0] < 1e-6
+
+
+def test_per_90_figures_follow_from_the_actions_and_the_minutes(demo_home):
+    gap = """
+        select max(abs(contribution_p90 - 90 * total / played))
+        from player_ratings
+        join (select player_id, sum(minutes) as played from appearances group by 1) using (player_id)
+        join (select player_id, sum(contribution) as total from actions natural join action_ratings group by 1)
+            using (player_id)
+        where pressure_band = 'all'"""
+    assert query(demo_home, gap)[0][0] < 1e-6
+
+
+def test_a_copy_of_the_file_alone_has_every_table_and_describes_every_column(demo_home, tmp_path):
+    with duckdb.connect(shutil.copy(demo_home.warehouse, tmp_path / "copy.duckdb"), read_only=True) as copy:
+        assert (
+            copy.sql(
+                "select table_name, column_name from duckdb_columns() where not internal and comment is null"
+            ).fetchall()
+            == []
+        )
+        assert copy.sql(
+            "select tags['storage_version'] from duckdb_databases() where not internal"
+        ).fetchone() == ("v1.4.0+",)
+        for (table,) in copy.sql("select table_name from information_schema.tables").fetchall():
+            copy.sql(f"from {table} limit 1").fetchall()
+
+
+def test_the_unit_tests_of_dbt_pass(demo_home, tmp_path):
+    dbt.start_draft(tmp_path / "draft", Store(demo_home.tables), stored_tables().values())
+    for arguments in (["run"], ["test", "--select", "test_type:unit"]):
+        result = dbt.run(tmp_path / "draft", *arguments)
+        assert result.returncode == 0, result.stdout
+    assert "per_90_figures" in result.stdout
+
+
+def test_all_assets_are_described_and_in_one_lineage():
+    graph = defs.resolve_asset_graph()
+    assert [node.key for node in graph.asset_nodes if not (node.description and node.is_materializable)] == []
+    roots = {node.key.path[-1] for node in graph.asset_nodes if not node.parent_keys}
+    assert roots == {"raw_files", "file_problems", "eligibility"}
+
+
+def test_sql_writes_csv_in_which_text_stays_text(demo_home):
+    rows = list(
+        csv.reader(footy(demo_home, "sql", "--csv", "select '=1+1' as a, -1 as b, 'x,\"y' as c").splitlines())
+    )
+    assert rows == [["a", "b", "c"], ["'=1+1", "-1", 'x,"y']]
+
+
+@pytest.mark.parametrize(("sql", "cause"), [("drop table matches", "read-only"), ("from nowhere", "nowhere")])
+def test_sql_changes_nothing_and_says_what_is_wrong(demo_home, sql, cause):
+    assert cause in footy(demo_home, "sql", sql, fails=True)
+
+
+def test_the_command_line_and_the_kernel_load_without_dagster():
+    heavy = "{'dagster', 'pandas', 'numba', 'matplotlib'}"
+    code = f"""
+import sys, footy_dagster.cli
+assert not {heavy} & set(sys.modules)
+from footy_dagster.control import pitch_control
+assert 'dagster' not in sys.modules"""
+    subprocess.run([sys.executable, "-c", code], check=True)
