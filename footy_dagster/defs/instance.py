@@ -1,30 +1,21 @@
 """Dagster's own records of a home's runs."""
 
+import shutil
 from pathlib import Path
 
 import dagster as dg
 
 from footy_dagster.home import Home
 
-CONFIG = """\
-telemetry:
-  enabled: false
-concurrency:
-  pools:
-    granularity: run
-    default_limit: 1
-retention:
-  sensor:
-    purge_after_days: 7
-"""
+CONFIG = Path(__file__).with_name("dagster.yaml")
 
 
 def dagster_home(home: Home) -> Path:
-    """Call with the home's lock held, or before any run."""
+    """The folder for DAGSTER_HOME. Its configuration is written once, and is then the user's to change."""
     home.dagster.mkdir(parents=True, exist_ok=True)
-    config = home.dagster / "dagster.yaml"
+    config = home.dagster / CONFIG.name
     if not (config.exists() and config.stat().st_size):
-        config.write_text(CONFIG)
+        shutil.copyfile(CONFIG, config)
     return home.dagster
 
 

@@ -1,0 +1,1 @@
+footy_dagster/defs/dagster.yaml
