@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from footy_dagster.actions.calendar import season_name
 from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH
 from footy_dagster.actions.tables import INCIDENTS, MATCHES, PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
+from footy_dagster.sources.events.fixtures import match_row
 from footy_dagster.sources.events.source import LINEUP_CHANGES, PERIOD_LENGTHS, PLAYS, Source
 from footy_dagster.sources.tracking.catalogue import MatchFiles, find_matches
 from footy_dagster.sources.tracking.layouts import classify
@@ -52,19 +52,16 @@ def _read(files: MatchFiles) -> Mapping[Table, pd.DataFrame]:
     plays = to_plays(events)
     incidents = _incidents(events, plays, {home.team_id: away.team_id, away.team_id: home.team_id})
     scored = incidents["team_id"][incidents["kind"].isin(["goal", "own_goal"])]
-    kickoff = match.fixture.kickoff
-    header = dict.fromkeys(MATCHES.columns) | {
-        "competition": match.fixture.competition
-        or ("Simulated friendly" if match.fixture.simulated else "Unknown"),
-        "season": season_name(pd.Series([kickoff])) if kickoff else "unknown",
-        "kickoff": kickoff,
-        "is_cup": False,
-        "neutral": False,
-        "simulated": match.fixture.simulated,
-    }
-    for side, team in (("home", home), ("away", away)):
-        header[f"{side}_team_id"] = team.team_id
-        header[f"{side}_goals"] = (scored == team.team_id).sum() if team.goals is None else team.goals
+    goals = [
+        int((scored == team.team_id).sum()) if team.goals is None else team.goals for team in (home, away)
+    ]
+    header = match_row(
+        files.match_id,
+        (home.team_id, away.team_id),
+        (goals[0], goals[1]),
+        competition="Simulated friendly" if match.fixture.simulated else match.fixture.competition,
+        kickoff=match.fixture.kickoff,
+    ) | {"simulated": match.fixture.simulated}
     lengths = pd.Series(match.seconds, name="length").groupby(match.period).max().rename_axis("period")
     tables = {
         MATCHES: pd.DataFrame([header]),

@@ -1,0 +1,103 @@
+"""Time, memory and disk for whole matches, from their files to tensors and space tables.
+
+    python benchmarks/tracked_match.py SKILLCORNER_FOLDER
+
+Start-up and compiling are left out. Each row runs in a fresh process, so that its peak memory is its own.
+"""
+
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from footy_dagster.control import jobs, read_control, tables, value, value_models
+from footy_dagster.demo.tracking import write_tracked_match
+from footy_dagster.home import Home
+from footy_dagster.models import REFERENCE
+from footy_dagster.sources.tracking.catalogue import find_matches
+from footy_dagster.store import Store
+
+WHOLE_MATCH_MINUTES = 145_000 / 25 / 60
+
+
+def build(folder, home):
+    store, matches = Store(home.tables), find_matches(sorted(folder.iterdir()))[0]
+    for match in matches:
+        jobs.read(store, match)
+        jobs.control(store, match.match_id, home.tensor(match.match_id), "fernandez", (105, 68))
+    model = REFERENCE / "pitch_value"
+    if training := value_models.training_matches(store):
+        value_models.fit_learned(store, training, model := home.built)
+    store.write(tables.PITCH_VALUE, value.surface_rows(value_models.load_learned(model)[0]))
+    for match in matches:
+        jobs.measure_space(store, match.match_id, "fernandez", 0.1)
+    return matches[0].match_id
+
+
+def timed(work, *arguments):
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = work(*arguments)
+    return result, time.perf_counter() - wall, time.process_time() - cpu
+
+
+def megabytes(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
+
+
+def peak_gigabytes():
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    )
+
+
+def ours(folder, warm_up):
+    with tempfile.TemporaryDirectory() as root:
+        build(warm_up, Home.at(f"{root}/warm"))
+        home = Home.at(f"{root}/home")
+        match_id, wall, cpu = timed(build, folder, home)
+        frames = Store(home.tables).read(tables.FRAME_CONTROL, ["frame"], [match_id])["frame"]
+        reads = [timed(lambda f: read_control(match_id, f, home=home), frame)[1] for frame in frames[::997]]
+        disk = f"{megabytes(home.tensors):.0f} | {megabytes(home.tables):.0f}"
+        return f"{wall:.1f} | {cpu:.1f} | {peak_gigabytes():.2f} | {disk} | {1000 * np.median(reads):.1f}"
+
+
+def kloppy_loading(folder):
+    from kloppy import skillcorner
+
+    _, wall, cpu = timed(skillcorner.load, *find_matches(sorted(folder.iterdir()))[0][0].files)
+    return f"{wall:.1f} | {cpu:.1f} | {peak_gigabytes():.2f} | | |"
+
+
+def simulate(folder, matches=1, minutes=WHOLE_MATCH_MINUTES, noise=0.0):
+    for seed in range(matches):
+        write_tracked_match(folder, seed=seed, minutes=minutes, noise_metres=noise)
+    return folder
+
+
+def apart(work, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def main(skillcorner, scratch):
+    short = simulate(scratch / "short", minutes=1)
+    apart(ours, short, short)
+    print("| Work | Seconds | CPU seconds | Peak GB | Tensors, MB | Tables, MB | One frame, ms |")
+    print("|---" * 7 + "|")
+    print(f"| SkillCorner: kloppy only loading it | {apart(kloppy_loading, skillcorner)} |")
+    print(f"| SkillCorner | {apart(ours, skillcorner, short)} |")
+    for matches, noise in ((1, 0), (1, 0.05), (1, 0.1), (4, 0)):
+        folder = apart(simulate, scratch / f"{matches}-{noise}", matches, WHOLE_MATCH_MINUTES, noise)
+        print(
+            f"| {matches} x 145,000 simulated frames, {100 * noise:.0f} cm of noise | {apart(ours, folder, short)} |"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder))
