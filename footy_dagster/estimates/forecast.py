@@ -67,9 +67,8 @@ def forecast(record: Record, slopes: dict[tuple[str, str], Slopes]) -> pd.DataFr
         np.bincount(typed_slot, record.totals[part], FOLDS * count * types).reshape(FOLDS, count, types)
         for part in PARTS
     ]
-    strength = by_fold(time * record.at_cells("elo"))[..., None]
     played, peers = by_fold(time), pd.factorize(record.subjects["peers"], sort=True)[0]
-    features = _steadied(np.dstack([*typed, *(part.sum(axis=2) for part in typed), strength]), played, peers)
+    features = _steadied(np.dstack([*typed, *(part.sum(axis=2) for part in typed)]), played, peers)
     positions = np.broadcast_to(np.eye(peers.max() + 1)[peers], (FOLDS + 1, count, peers.max() + 1))
     # Positions are scaled up so that the penalty, which is there for the many weak features, spares them.
     level = _learn(
@@ -78,7 +77,7 @@ def forecast(record: Record, slopes: dict[tuple[str, str], Slopes]) -> pd.DataFr
 
     pressed = by_fold(time * is_high)
     beyond_level = by_fold(contribution * is_high) - pressed * level[:FOLDS]
-    kind_of_player = np.dstack([positions, _standardised(np.dstack([level, features[..., -1]]), played)])
+    kind_of_player = np.dstack([positions, _standardised(level[..., None], played)])
     high = level[-1] + _learn(kind_of_player, beyond_level, pressed)[-1]
 
     present = slopes["contribution", "total"].subject

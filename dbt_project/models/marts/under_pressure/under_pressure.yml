@@ -112,3 +112,27 @@ unit_tests:
     expect:
       rows:
         - { compared: 160, half_minutes: 100, split_half_correlation: 0.25, minutes_for_half_signal: 300 }
+
+  - name: only_a_rating_under_pressure_shines_or_chokes
+    model: player_pressure_effects
+    given:
+      - input: source('built', 'pressure_effects')
+        format: sql
+        rows: |
+          select
+              'player' as subject, 'p' as id, *, 30 as matches, 0.0 as average, 0.0 as typical_effect,
+              0.0 as effect, 0.0 as effect_low, 0.0 as effect_high
+          from (
+              values ('contribution', 'total', 1), ('contribution', 'score', 1), ('execution_pass', 'pregame', -1),
+                  ('fouls', 'total', -1), ('decision', 'total', 0)
+          ) as cases(measure, pressure_kind, direction)
+      - input: ref('players')
+        format: sql
+        rows: select 'p' as player_id, 'Pau' as player
+    expect:
+      rows:
+        - { measure: contribution, pressure_kind: total, verdict: shines }
+        - { measure: contribution, pressure_kind: score, verdict: more }
+        - { measure: execution_pass, pressure_kind: pregame, verdict: chokes }
+        - { measure: fouls, pressure_kind: total, verdict: less }
+        - { measure: decision, pressure_kind: total, verdict: unclear }

@@ -1,0 +1,120 @@
+"""The figures of docs/under-pressure*.md that come from simulated leagues.
+
+    python benchmarks/under_pressure_simulated.py FOLDER
+
+Each league is written as Wyscout's files and goes through the real readers and models, into a home in
+FOLDER. That takes about a minute and a half a league, and a second run finds the homes there.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import dagster as dg
+import numpy as np
+import pandas as pd
+
+from footy_dagster.actions.tables import MATCHES
+from footy_dagster.defs import bands, events, pregame, ratings, win_probability
+from footy_dagster.defs.resources import HomeResource
+from footy_dagster.demo.league import write_league
+from footy_dagster.estimates.effects import effects
+from footy_dagster.estimates.slopes import all_slopes
+from footy_dagster.estimates.spells import Record, read_records
+from footy_dagster.home import Home
+from footy_dagster.sources.intake import add
+from footy_dagster.store import Store
+
+LEAGUES = {
+    "nothing": {"seed": 10, "seasons": 3},
+    "score-only": {"seed": 11, "seasons": 3, "score_effect": 2, "planted_share": 0.5},
+    **{f"effect-{size}": {"seed": size, "seasons": 5, "pressure_effect": size} for size in (1, 2, 4)},
+}
+STEPS = [
+    events.events,
+    pregame.pregame_features,
+    pregame.pregame_pressure,
+    win_probability.win_probability,
+    bands.pressure_bands,
+    ratings.action_values,
+]
+
+
+def simulate(home: Home, options: dict) -> pd.DataFrame:
+    """Returns what was planted in each player."""
+    planted = home.root / "truth.parquet"
+    if not planted.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            players = write_league(folder, teams=20, **options)
+            add(home, [Path(folder)])
+        quiet = {"loggers": {"console": {"config": {"log_level": "ERROR"}}}}
+        dg.materialize(STEPS, resources={"home": HomeResource(root=str(home.root))}, run_config=quiet)
+        players.to_parquet(planted)
+    return pd.read_parquet(planted).set_index("player_id")
+
+
+def true_effects(record: Record, planted: pd.DataFrame) -> pd.DataFrame:
+    """Effects are planted in units of skill. What they come to in goals per 90 is measured with no shrinkage:
+    by regressing the plain slopes of a position's players, over all seasons, on the sign that was planted.
+    """
+    slopes = all_slopes(record)["contribution", "total"]
+    players = record.subjects.join(planted["pressure_effect"], on="id").iloc[slopes.subject]
+    players = players.assign(sign=np.sign(players["pressure_effect"]), truth=0.0, size=0.0)
+    for rows in players.groupby("peers").indices.values():
+        sign, weight = players["sign"].to_numpy()[rows], slopes.information[rows]
+        if sign.any():
+            size = np.polyfit(sign, slopes.slope[rows], 1, w=np.sqrt(weight))[0]
+            players.loc[players.index[rows], "size"] = size
+            players.loc[players.index[rows], "truth"] = size * (sign - np.average(sign, weights=weight))
+    return players
+
+
+def trials(record: Record, matches: pd.DataFrame, truth: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """The estimates from each single season, and from each run of three and five."""
+    seasons = sorted(matches["season"].unique())
+    for length in (1, 3, 5):
+        for first in range(len(seasons) - length + 1):
+            chosen = matches["match_id"][matches["season"].isin(seasons[first : first + length])]
+            found = effects(all_slopes(record.in_matches(chosen)), "contribution", "total")
+            yield found.join(truth, on="subject").assign(seasons=length)
+
+
+def summary(rows: pd.DataFrame) -> pd.Series:
+    covered = rows["truth"].between(rows["effect_low"], rows["effect_high"])
+    planted, right = rows["sign"] != 0, rows["direction"] == rows["sign"]
+    return 100 * pd.Series(
+        {
+            "covered": covered.mean(),
+            "planted covered": covered[planted].mean(),
+            "false verdicts": (~right & (rows["direction"] != 0)).mean(),
+            "found": right[planted].mean(),
+            **{
+                f"{position}s found": right[planted & (rows["peers"] == position)].mean()
+                for position in ("defender", "midfielder", "forward")
+            },
+        }
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder, results, sizes = parser.parse_args().folder, {}, {}
+    for name, options in LEAGUES.items():
+        home = Home.at(folder / name)
+        planted, store = simulate(home, options), Store(home.tables)
+        record = read_records(store)["player"]
+        truth = true_effects(record, planted)
+        sizes[name] = truth.groupby("peers")["size"].first()
+        results[name] = (
+            pd.concat(trials(record, store.read(MATCHES), truth)).groupby("seasons").apply(summary)
+        )
+    print("Simulated: what was planted, in goals per 90")
+    print(pd.DataFrame(sizes).T.round(2).to_string())
+    print("\nSimulated: per cent of players")
+    print(pd.concat(results).round(1).to_string(na_rep=""))
+
+
+if __name__ == "__main__":
+    main()
