@@ -9,7 +9,9 @@ from footy_dagster.commands.demo import demo
 from footy_dagster.commands.fetch import fetch
 from footy_dagster.commands.files import add, remove
 from footy_dagster.commands.judge import judge
+from footy_dagster.commands.plot import plot
 from footy_dagster.commands.reference import reference
+from footy_dagster.commands.report import report
 from footy_dagster.commands.sql import sql
 from footy_dagster.commands.status import status
 from footy_dagster.commands.ui import ui
@@ -23,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, fetch, add, remove, build, status, sql, ui, judge, reference):
+for command in (demo, fetch, add, remove, build, status, sql, report, plot, ui, judge, reference):
     app.command()(command)
 
 

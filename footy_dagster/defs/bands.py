@@ -20,6 +20,8 @@ READS = [ACTIONS, MATCHES, PERIODS, PREGAME_PRESSURE, WIN_PROBABILITY]
 )
 def pressure_bands(build: Build) -> None:
     """Multiplies pre-game by in-game pressure, and cuts the result into bands."""
+    from footy_dagster.reports.asset_pictures import pressure_figure
+
     store = build.store
     for part in store.parts(ACTIONS):
         # Where frames begin depends on the lengths of the periods alone.
@@ -36,3 +38,5 @@ def pressure_bands(build: Build) -> None:
         store.write(
             FRAME_PRESSURE, bands.frame_pressure(connection, *limits.loc[0, ["low_limit", "high_limit"]])
         )
+    with store.connect(FRAME_PRESSURE) as connection:
+        build.show(FRAME_PRESSURE, pressure_figure(connection.table(FRAME_PRESSURE.name), limits))

@@ -1,0 +1,120 @@
+{# What to train, and who to pick. #}
+{% macro coaching() %}
+
+{% call table_macro('poor_decisions', ['who', 'cost := 0.01'], 'One row for each type of action, zone and band: how often he chose something expected to be at least `cost` goals worse than the usual choice, with a 90% interval. The costliest under high pressure come first.') %}
+with poor as materialized (
+    select action_type, zone, pressure_band, count(*) as times, -sum(decision) as goals
+    from rated_actions({{ cut() }})
+    semi join {{ ref('appearances') }} using (match_id, player_id)
+    -- Nobody chooses a bad touch.
+    where player_id = who and decision <= -cost and action_type != 'bad_touch' and zone is not null
+    group by all
+),
+
+counted as (
+    select action_type, zone, pressure_band, minutes, coalesce(times, 0) as times, coalesce(goals, 0) as goals
+    from (select distinct action_type, zone from poor)
+    cross join (
+        select pressure_band, minutes
+        from player_ratings_in({{ cut() }})
+        where player_id = who and pressure_band != 'all' and minutes > 0
+    )
+    left join poor using (action_type, zone, pressure_band)
+)
+
+select
+    * exclude (goals),
+    90 * times / minutes as times_p90,
+    -- The score interval of a Poisson count.
+    {%- for end, sign in [('low', '-'), ('high', '+')] %}
+    90 * (sqrt(times + {{ z90() }} ** 2 / 4) {{ sign }} {{ z90() }} / 2) ** 2 / minutes as times_p90_{{ end }},
+    {%- endfor %}
+    90 * goals / minutes as cost_p90
+from counted
+order by
+    max(goals) filter (pressure_band = 'high') over (partition by action_type, zone) desc,
+    action_type, zone, pressure_band
+{% endcall %}
+
+{% call table_macro('throw_ins', ['who'], "One row for each band, third (and all) and direction: the share of the team's throw-ins, with a 90% interval, beside that of the other teams in its competitions.") %}
+with fixtures as materialized (select m.match_id, m.team_id, m.competition as league from team_matches({{ cut() }}) as m),
+
+throws as (
+    select
+        team_id = who as is_own,
+        pressure_band,
+        unnest([{{ third('start_x') }}, 'all']) as third,
+        case
+            when {{ in_box('105 - end_x', 'end_y') }} then 'into the box'
+            when end_x - start_x > abs(end_y - start_y) / 2 then 'forward'
+            when start_x - end_x > abs(end_y - start_y) / 2 then 'back'
+            else 'square'
+        end as direction,
+        decision
+    from rated_actions({{ cut() }})
+    join fixtures using (match_id, team_id)
+    where action_type = 'throw_in'
+        and start_x + end_x is not null
+        and pressure_band is not null
+        and league in (select league from fixtures where team_id = who)
+),
+
+counted as materialized (
+    select
+        pressure_band, third, direction,
+        count(*) filter (is_own) as throws,
+        count(*) filter (not is_own) as league_throws,
+        avg(decision) filter (is_own) as decision_avg,
+        avg(decision) filter (not is_own) as league_decision_avg
+    from throws
+    group by all
+),
+
+shares as (
+    select
+        *,
+        nullif(sum(throws) over same, 0) as total,
+        league_throws / nullif(sum(league_throws) over same, 0) as league_share
+    from counted
+    window same as (partition by pressure_band, third)
+)
+
+select
+    pressure_band, third, direction, throws,
+    throws / total as share,
+    -- Wilson's interval.
+    {%- for end, sign in [('low', '-'), ('high', '+')] %}
+    (
+        throws + {{ z90() }} ** 2 / 2
+        {{ sign }} {{ z90() }} * sqrt(throws * (total - throws) / total + {{ z90() }} ** 2 / 4)
+    ) / (total + {{ z90() }} ** 2) as share_{{ end }},
+    {%- endfor %}
+    league_share, decision_avg, league_decision_avg
+from shares
+where total is not null
+order by pressure_band, third, direction
+{% endcall %}
+
+{% call table_macro('line_up', ['who'], "One row for each of a team's players, by position, with the best forecast under high pressure first. The estimates draw on all his matches, whatever the cut.") %}
+with squad as (
+    select
+        player_id,
+        sum(minutes) filter (pressure_band = 'all') as minutes,
+        coalesce(sum(minutes) filter (pressure_band = 'high'), 0) as high_minutes
+    from {{ ref('player_band_minutes') }}
+    semi join team_matches({{ cut() }}) using (match_id, team_id)
+    where team_id = who
+    group by player_id
+)
+
+select player_id, player, position, minutes, high_minutes, estimates.* exclude (player_id)
+from squad
+left join {{ ref('players') }} using (player_id)
+left join {{ estimates() }} as estimates using (player_id)
+order by
+    list_position(['goalkeeper', 'defender', 'midfielder', 'forward'], position),
+    expected_high_p90 desc nulls last,
+    player_id
+{% endcall %}
+
+{% endmacro %}

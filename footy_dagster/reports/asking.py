@@ -1,0 +1,105 @@
+"""Turns what was typed into a question for the warehouse."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import duckdb
+
+from footy_dagster.errors import FootyError
+from footy_dagster.home import Home
+from footy_dagster.reports import names
+from footy_dagster.reports.names import Named
+from footy_dagster.reports.reader import Cut, Reader
+from footy_dagster.reports.section import Question
+
+MOST_COMPARED = 30
+POSITIONS = [Named(name, name) for name in ("goalkeeper", "defender", "midfielder", "forward")]
+
+
+@dataclass(frozen=True)
+class Typed:
+    words: Sequence[str] = ()
+    season: str | None = None
+    competition: str | None = None
+    club: str | None = None
+    since: date | None = None
+    until: date | None = None
+    max_age: int | None = None
+    position: str | None = None
+    league: str | None = None
+    joining: str | None = None
+    top: int = 8
+    minute: float | None = None
+    period: int | None = None
+
+
+def ask(connection: duckdb.DuckDBPyConnection, home: Home, about: str, typed: Typed) -> Question:
+    """`about` is player, team, match, league, either (a player or a team) or several (of them)."""
+    reader = Reader(connection)
+    if not connection.sql("select 1 from duckdb_tables() where table_name = 'use_cases'").fetchall():
+        raise FootyError("This warehouse is from an older release. Run `footy build`.")
+    if typed.minute is not None and math.isnan(typed.minute):
+        raise FootyError("--minute must be a number.")
+    if typed.since and typed.until and typed.since > typed.until:
+        raise FootyError(f"--since {typed.since} is after --until {typed.until}.")
+
+    def label(text: str | None, column: str) -> str | None:
+        return None if text is None else names.find(text, names.labels(reader, column), column).id
+
+    def team(text: str | None) -> Named | None:
+        return None if text is None else names.find(text, names.teams(reader), "team")
+
+    club = team(typed.club)
+    cut = Cut(
+        label(typed.season, "season"),
+        label(typed.competition, "competition"),
+        club.id if club else None,
+        typed.since,
+        typed.until,
+    )
+    reader = replace(reader, cut=cut)
+    kind, subjects = _subjects(reader, about, typed.words)
+    if typed.joining and kind != "player":
+        raise FootyError("--joining goes with players.")
+    return Question(
+        reader,
+        home,
+        kind,
+        subjects,
+        max_age=typed.max_age,
+        position=typed.position and names.find(typed.position, POSITIONS, "position").id,
+        league=label(typed.league, "competition"),
+        joining=team(typed.joining),
+        top=typed.top,
+        minute=typed.minute,
+        period=typed.period,
+    )
+
+
+def _subjects(reader: Reader, about: str, words: Sequence[str]) -> tuple[str, list[Named]]:
+    if about == "league":
+        if words:
+            raise FootyError("This takes no name. Narrow it with options such as --competition.")
+        return about, []
+    if not words:
+        wanted = {"either": "a player or team", "several": "some players or teams"}.get(about, f"a {about}")
+        raise FootyError(f"Name {wanted}.")
+    if about == "match":
+        return about, [names.find_match(reader, words)]
+    texts = list(words) if about == "several" else [" ".join(words)]
+    if len(texts) > MOST_COMPARED:
+        raise FootyError(f"At most {MOST_COMPARED} can be compared at once, and these are {len(texts)}.")
+    everyone = {"player": names.players(reader), "team": names.teams(reader)}
+    kind = about if about in everyone else _likelier_kind(texts, everyone["player"], everyone["team"])
+    found = [names.find(text, everyone[kind], kind) for text in texts]
+    return kind, list(dict.fromkeys(found))
+
+
+def _likelier_kind(texts: Sequence[str], players: Sequence[Named], teams: Sequence[Named]) -> str:
+    """Teams if these are their names in full, or if they all fit teams and one fits no player."""
+    if not all(names.matching(text, teams) for text in texts):
+        return "player"
+    in_full = {team.name.casefold() for team in teams} >= {text.casefold() for text in texts}
+    return "team" if in_full or not all(names.matching(text, players) for text in texts) else "player"

@@ -1,0 +1,101 @@
+"""Which sections make up each report, and which each plot shows."""
+
+from collections.abc import Callable
+
+from footy_dagster.reports import wording
+from footy_dagster.reports.section import Answer, Question
+from footy_dagster.reports.sections import (
+    coaching,
+    comparison,
+    estimates,
+    fatigue,
+    match,
+    recruitment,
+    shifts,
+    squad,
+    tracked,
+)
+
+
+def _of(widen: Callable[[Question], Question], *answers: Answer) -> list[Answer]:
+    """The same sections, about the players that `widen` finds."""
+    return [lambda question, answer=answer: answer(widen(question)) for answer in answers]  # type: ignore[misc]
+
+
+# What each is about, and its sections.
+REPORTS: dict[str, tuple[str, list[Answer]]] = {
+    "player": (
+        "player",
+        [
+            estimates.verdict,
+            shifts.profile,
+            estimates.habits,
+            shifts.shifts,
+            coaching.poor_decisions,
+            tracked.space_won,
+            tracked.space_made,
+        ],
+    ),
+    "team": (
+        "team",
+        [
+            estimates.verdict,
+            squad.season,
+            shifts.tactics,
+            estimates.habits,
+            coaching.throw_ins,
+            squad.line_up,
+            squad.signings,
+            tracked.space_made,
+        ],
+    ),
+    "match": (
+        "match",
+        [match.story, match.decisions, tracked.control, tracked.value, tracked.space_won, tracked.space_made],
+    ),
+    "replace": (
+        "player",
+        [recruitment.replacements, *_of(recruitment.with_candidates, comparison.styles, comparison.bands)],
+    ),
+    "compare": ("several", [comparison.forecasts, comparison.bands, comparison.styles]),
+    "talents": (
+        "league",
+        [recruitment.talents, *_of(recruitment.with_talents, comparison.forecasts, comparison.bands)],
+    ),
+    "fatigue": ("league", [fatigue.fatigue]),
+}
+
+PLOTS: dict[str, tuple[str, Answer]] = {
+    "verdict": ("either", estimates.verdict),
+    "profile": ("player", shifts.profile),
+    "shifts": ("either", shifts.shifts),
+    "poor-decisions": ("player", coaching.poor_decisions),
+    "replace": ("player", recruitment.replacements),
+    "forecasts": ("several", comparison.forecasts),
+    "bands": ("several", comparison.bands),
+    "styles": ("several", comparison.styles),
+    "talents": ("league", recruitment.talents),
+    "fatigue": ("league", fatigue.fatigue),
+    "season": ("team", squad.season),
+    "tactics": ("team", shifts.tactics),
+    "throw-ins": ("team", coaching.throw_ins),
+    "line-up": ("team", squad.line_up),
+    "signings": ("team", squad.signings),
+    "match": ("match", match.story),
+    "decisions": ("match", match.decisions),
+    "control": ("match", tracked.control),
+    "value": ("match", tracked.value),
+    "space-won": ("player", tracked.space_won),
+    "match-space-won": ("match", tracked.space_won),
+    "space-made": ("team", tracked.space_made),
+    "match-space-made": ("match", tracked.space_made),
+}
+
+
+def heading(name: str, question: Question) -> str:
+    named = [subject.name for subject in question.subjects]
+    if not named:
+        return {"talents": "Young players who stand out", "fatigue": "Is it pressure, or fatigue?"}[name]
+    if len(named) > 4:
+        named = [*named[:3], f"{len(named) - 3} others"]
+    return f"Who could replace {named[0]}?" if name == "replace" else wording.listed(named)

@@ -1,0 +1,1 @@
+"""Drawing: functions from plain frames to marks on a figure."""

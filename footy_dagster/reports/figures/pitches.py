@@ -1,0 +1,114 @@
+"""Actions on a pitch, attacking to the right."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
+from matplotlib.lines import Line2D
+
+from footy_dagster.reports import wording
+from footy_dagster.reports.figures.style import GREY, INK, MUTED, Look, legend
+
+LENGTH, WIDTH = 105, 68
+MARKERS = "os^Dv"
+
+
+def pitch(
+    figure: FigureBase,
+    size: tuple[float, float] = (LENGTH, WIDTH),
+    line_colour: str = "#c3c9d1",
+    *,
+    attacking: bool = False,
+) -> Axes:
+    from mplsoccer import Pitch  # a second to import, which pages with no pitch are spared
+
+    axes = figure.subplots()
+    look: Look = {"line_color": line_colour, "linewidth": 0.9, "line_zorder": 1.5, "goal_type": "box"}
+    Pitch(
+        "custom",
+        pitch_length=size[0],
+        pitch_width=size[1],
+        pad_bottom=7 if attacking else 2,
+        pad_top=2,
+        **look,
+    ).draw(axes)
+    if attacking:
+        axes.text(
+            size[0] / 2,
+            -4.5,
+            "Attacking \N{RIGHTWARDS ARROW}",
+            ha="center",
+            va="center",
+            color=MUTED,
+            fontsize=9.5,
+        )
+    return axes
+
+
+def _arrows(axes: Axes, moves: pd.DataFrame, colour: str, alpha: float, width: float) -> None:
+    moves = moves.dropna(subset=["end_x", "end_y"])
+    if len(moves):
+        x, y = moves["start_x"], moves["start_y"]
+        scale: Look = {"angles": "xy", "scale_units": "xy", "scale": 1}
+        axes.quiver(
+            x,
+            y,
+            moves["end_x"] - x,
+            moves["end_y"] - y,
+            color=colour,
+            alpha=alpha,
+            width=width,
+            zorder=2,
+            **scale,
+        )
+
+
+def costly_spots(figure: FigureBase, poor: pd.DataFrame, types: list[str], colour: str) -> None:
+    """A mark for each decision, with a shape for each of `types` and an area that grows with its cost."""
+    axes = pitch(figure, attacking=True)
+    keys: dict[str, Artist] = {}
+    groups = [(wording.actions(kind), poor["action_type"] == kind, colour) for kind in types]
+    groups.append(("Other", ~poor["action_type"].isin(types), GREY))
+    for (label, chosen, shade), marker in zip(groups, MARKERS, strict=False):
+        rows = poor[chosen]
+        area = np.clip(-1500 * rows["decision"], 14, 220)
+        look: Look = {"color": shade, "marker": marker, "alpha": 0.7}
+        axes.scatter(
+            rows["start_x"], rows["start_y"], area, edgecolor="white", linewidth=0.5, zorder=3, **look
+        )
+        keys[label] = Line2D([], [], linestyle="", **look)
+    legend(figure, keys, columns=4 if sum(map(len, keys)) < 42 else 2)
+
+
+def throws(figure: FigureBase, throw_ins: pd.DataFrame, colour: str) -> None:
+    _arrows(
+        pitch(figure, attacking=True),
+        throw_ins,
+        colour,
+        float(np.clip(8 / np.sqrt(len(throw_ins) + 1), 0.15, 0.7)),
+        0.0035,
+    )
+
+
+def numbered_actions(figure: FigureBase, moments: pd.DataFrame, colour: str) -> None:
+    """Numbers that would cover each other step aside, and keep a line to their spot."""
+    axes = pitch(figure, attacking=True)
+    _arrows(axes, moments, colour, 0.6, 0.004)
+    taken: list[tuple[float, float]] = []
+    for number, x, y in zip(moments["number"], moments["start_x"], moments["start_y"], strict=True):
+        spots = [(x - 5 * back, y + 5.5 * side) for back in range(4) for side in (0, 1, -1)]
+        free = (spot for spot in spots if all(np.hypot(spot[0] - a, spot[1] - b) > 5 for a, b in taken))
+        taken.append(next(free, spots[0]))
+        axes.plot([x, taken[-1][0]], [y, taken[-1][1]], color=INK, linewidth=0.6, zorder=3)
+        axes.scatter(*taken[-1], 200, color=colour, edgecolor="white", zorder=4, clip_on=False)
+        axes.text(
+            *taken[-1],
+            str(number),
+            color="white",
+            ha="center",
+            va="center_baseline",
+            fontsize=9,
+            weight="bold",
+            zorder=5,
+        )

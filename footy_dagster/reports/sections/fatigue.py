@@ -1,0 +1,73 @@
+"""Whether the figure under high pressure is only one for tired legs."""
+
+from functools import partial
+
+import pandas as pd
+
+from footy_dagster.reports.figures import rows
+from footy_dagster.reports.figures.style import GREY, INK
+from footy_dagster.reports.section import Missing, Panel, Question, Section
+from footy_dagster.reports.wording import interval, number, whole
+
+PHASES = {"late": "The last quarter", "earlier": "Earlier in the match"}
+FINDINGS = {
+    "different": "Play under high pressure and play in the last quarter are different things.",
+    "alike": "The same players do well under high pressure and in the last quarter.",
+    "cannot decide": "This test cannot tell pressure from fatigue.",
+}
+
+
+def fatigue(question: Question) -> Section:
+    reader = question.reader
+    tests = reader.select(reader.call("fatigue_test")).set_index("phase").dropna(subset="correlation")
+    if "late" not in tests.index:
+        raise Missing(
+            "The test needs ranked players with an hour both under high pressure and late in matches."
+        )
+    late, labels = tests.loc["late"], [PHASES[phase] for phase in tests.index]
+    players = reader.select(reader.call("fatigue_ratings")).query("minutes >= 60").dropna()
+    players = players.pivot(index="player_id", columns="phase", values="contribution_p90")
+    marks = [
+        rows.Marks("As measured", tests["correlation"], GREY),
+        rows.Marks("Ceiling", tests["ceiling"], INK, "|"),
+        rows.Marks(
+            "Noise allowed for", tests["corrected"], INK, "D", tests["corrected_low"], tests["corrected_high"]
+        ),
+    ]
+    units = ("Last quarter, goals per 90", "High pressure, goals per 90")
+    wrapped = [label.replace(" in ", " in\n").replace(" quarter", "\nquarter") for label in labels]
+    return Section(
+        "Pressure or fatigue",
+        f"{FINDINGS[late['finding']]} The two correlate at {number(late['correlation'])}, and both "
+        "are so noisy "
+        f"that they would reach about {number(late['ceiling'])} if they measured the very same thing.",
+        [
+            Panel(
+                f"{whole(late['players'])} ranked players",
+                partial(rows.scatter, x=players["late"], y=players["high"], units=units),
+            ),
+            Panel(
+                "Correlation with high pressure",
+                partial(rows.intervals, labels=wrapped, marks=marks, unit="Correlation"),
+            ),
+        ],
+        "Contribution per 90, with high-pressure minutes left out of the other two phases. The "
+        "ceiling is what noise "
+        "would leave of a perfect correlation. Reliability is the share of "
+        "the spread between players that is not noise. Allowing for noise is an estimate and can "
+        "pass 1. Its 90% "
+        "interval must lie wholly below or above 0.7 for a finding. Good players are good in every phase, so "
+        "earlier play is the yardstick.",
+        pd.DataFrame(
+            {
+                "High pressure against": labels,
+                "Correlation": tests["correlation"].map(number),
+                "Reliability, high": tests["high_reliability"].map(number),
+                "Reliability, other": tests["phase_reliability"].map(number),
+                "Noise allowed for": tests["corrected_low"].combine(
+                    tests["corrected_high"], partial(interval, signed=False)
+                ),
+                "Finding": tests["finding"].str.capitalize(),
+            }
+        ),
+    )

@@ -1,0 +1,148 @@
+"""A match, from its events."""
+
+from functools import partial
+
+import pandas as pd
+
+from footy_dagster.reports import wording
+from footy_dagster.reports.figures import pitches, timelines
+from footy_dagster.reports.figures.style import BLUE, RED
+from footy_dagster.reports.reader import literal
+from footy_dagster.reports.section import Missing, Panel, Question, Section
+from footy_dagster.reports.wording import number, whole
+
+DECISIONS_EACH_WAY = 5
+NO_EVENTS = "This match has no event data, so it has no win probability, pressure or rated decisions."
+
+
+def fixture(question: Question) -> pd.Series:
+    return question.reader.query(
+        "select matches.*, home.team as home, away.team as away from matches "
+        "left join teams as home on home.team_id = home_team_id "
+        "left join teams as away on away.team_id = away_team_id "
+        f"where match_id = {literal(question.subject.id)}"
+    ).iloc[0]
+
+
+def _percent(chance: float) -> str:
+    return "under 1%" if chance < 0.005 else f"{whole(100 * chance)}%"
+
+
+def _turn(match: pd.Series, frames: pd.DataFrame) -> str:
+    home, away = match["home_goals"], match["away_goals"]
+    if pd.isna(home) or home == away:
+        chances = f"{_percent(frames['p_home'].max())} and {_percent(frames['p_away'].max())}"
+        drew = "" if pd.isna(home) else f"It ended {home}\N{EN DASH}{away}. "
+        return f"{drew}At best, the chances of a win for {match['home']} and {match['away']} were {chances}."
+    side = "home" if home > away else "away"
+    chance = frames[f"p_{side}"]
+    won = (
+        f"{match[side]} won {max(home, away)}\N{EN DASH}{min(home, away)}, from a "
+        f"{_percent(chance.iloc[0])} chance at kick-off"
+    )
+    if chance.min() > chance.iloc[0] - 0.05:
+        return f"{won}."
+    worst = frames.loc[chance.idxmin()]
+    return f"{won} and {_percent(chance.min())} at {wording.clock(worst['minute'], int(worst['period']))}."
+
+
+def story(question: Question) -> Section:
+    reader, match = question.reader, fixture(question)
+    frames = (
+        reader.select("win_probability", match_id=match["match_id"]).sort_values("frame").set_index("frame")
+    )
+    if frames.empty:
+        raise Missing(NO_EVENTS)
+    pressure = reader.select("team_pressure", match_id=match["match_id"]).set_index("frame")
+    tense = reader.select("team_band_minutes", match_id=match["match_id"], pressure_band="high").set_index(
+        "team_id"
+    )
+    facts = {}
+    for side in ("home", "away"):
+        own = pressure[pressure["team_id"] == match[f"{side}_team_id"]]
+        frames[side] = own["pressure"]
+        facts[f"{match[side]}: pre-game pressure"] = number(own["pregame_pressure"].max())
+        facts[f"{match[side]}: minutes under high pressure"] = whole(
+            tense["minutes"].get(match[f"{side}_team_id"], 0)
+        )
+    incidents = reader.select("incidents left join players using (player_id)", match_id=match["match_id"])
+    incidents = incidents.assign(is_home=incidents["team_id"] == match["home_team_id"]).sort_values(
+        ["period", "seconds"]
+    )
+    draw = partial(
+        timelines.match_story,
+        frames=frames,
+        incidents=incidents,
+        teams=(match["home"], match["away"]),
+        high=reader.select("band_limits")["high_limit"].iloc[0],
+    )
+    notes = [
+        "Pressure is pre-game pressure times how much a goal now would raise the team's chances. "
+        "Cards sit on their team's side: the home team's at the bottom."
+    ]
+    if pd.notna(match["stage"]) and match["stage"] != "group":
+        notes.append("A draw leads to extra time, and then to a shoot-out, which is not shown.")
+    notes += [
+        f"A problem in the data: {text}"
+        for text in reader.select("data_problems", match_id=match["match_id"])["problem"]
+    ]
+    panel = Panel("Win probability and pressure", draw, 5.0, wide=True)
+    return Section("How it went", _turn(match, frames), [panel], " ".join(notes), facts=facts)
+
+
+def decisions(question: Question) -> Section:
+    reader, match = question.reader, fixture(question)
+    # A penalty is nobody's choice, and nor is a bad touch or a save.
+    rated = reader.query(
+        "select player, team, period, minute, action_type, result, pressure_band, decision, start_x, "
+        "start_y, end_x, end_y "
+        "from rated_actions() left join players using (player_id) left join teams using (team_id) "
+        f"where match_id = {literal(match['match_id'])} and decision is not null "
+        "and action_type not in ('shot_penalty', 'bad_touch', 'keeper_save') order by decision "
+        "desc, action_id"
+    )
+    if len(rated) < 2:
+        raise Missing(NO_EVENTS if not match["has_events"] else "This match has too few rated actions.")
+    count = min(DECISIONS_EACH_WAY, len(rated) // 2)
+    shown = pd.concat([rated.head(count), rated.tail(count)[::-1]]).assign(number=range(1, 2 * count + 1))
+    shown["player"] = shown["player"].fillna("An unnamed player")
+    shown["clock"] = shown["minute"].combine(shown["period"], wording.clock)
+    shown["action"] = shown["action_type"].map(wording.action)
+    best, worst = (
+        f"{row['player']}'s {row['action'].lower()} at {row['clock']}"
+        for _, row in shown.iloc[[0, count]].iterrows()
+    )
+    scored = shown["action_type"].str.startswith("shot") & (shown["result"] == "success")
+    outcomes = (
+        shown["result"]
+        .replace({"success": "came off", "fail": "failed", "owngoal": "own goal"})
+        .mask(scored, "goal")
+    )
+    return Section(
+        "Best and worst decisions",
+        f"The best decision was {best}, and the worst was {worst}.",
+        [
+            Panel(
+                f"The {word}, both teams attacking to the right",
+                partial(pitches.numbered_actions, moments=part, colour=colour),
+                3.0,
+            )
+            for word, part, colour in (("best", shown[:count], BLUE), ("worst", shown[count:], RED))
+        ],
+        "A decision is what the action was expected to add, in goals, less what players usually add "
+        "from there. "
+        "How it turned out does not count. Event data does not show where the other players stood.",
+        pd.DataFrame(
+            {
+                "Player": shown["number"].astype(str) + ". " + shown["player"],
+                "Team": shown["team"],
+                "Minute": shown["clock"],
+                "Action": shown["action"],
+                "Outcome": outcomes.mask(shown["action_type"].eq("foul") & outcomes.eq("failed"), "")
+                .str.replace("_", " ")
+                .str.capitalize(),
+                "Pressure": shown["pressure_band"].str.capitalize(),
+                "Decision": shown["decision"].map(partial(number, digits=3, signed=True)),
+            }
+        ),
+    )

@@ -1,0 +1,117 @@
+"""Who could replace a player, and which young ones stand out."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from footy_dagster.reports.figures import rows
+from footy_dagster.reports.names import Named
+from footy_dagster.reports.section import Missing, Panel, Question, Section
+from footy_dagster.reports.sections.comparison import (
+    FORECAST_NOTE,
+    estimates_of,
+    forecast_panel,
+    people_columns,
+    pressure_columns,
+    verdicts,
+)
+from footy_dagster.reports.sections.estimates import band_ratings, shortfall
+from footy_dagster.reports.wording import distinct, number, whole
+
+
+def _candidates(question: Question) -> pd.DataFrame:
+    reader, player = question.reader, question.subject
+    band_ratings(question)
+    found = reader.query(
+        f"select * from {reader.call('replacements', player.id, **question.filters)} limit {question.top}"
+    )
+    if found.empty:
+        needed = whole(reader.select("minutes_needed")["minutes"].iloc[0])
+        filters = " and fits the filters" if any(question.filters.values()) else ""
+        raise Missing(
+            f"There is nobody to compare with {player.name}: no other player has {needed} minutes{filters}."
+        )
+    return found
+
+
+def with_candidates(question: Question) -> Question:
+    found = _candidates(question)
+    return replace(question, subjects=[question.subject, *map(Named, found["player_id"], found["player"])])
+
+
+def replacements(question: Question) -> Section:
+    player, found = question.subject, _candidates(question)
+    estimates = estimates_of(with_candidates(question))
+    finding = f"{found['player'].iloc[0]} plays most like {player.name}."
+    if found["expected_high_p90"].notna().any():
+        best = found.loc[found["expected_high_p90"].idxmax()]
+        finding += (
+            f" Of the {len(found)} most alike, {best['player']} has the highest forecast under "
+            "high pressure: "
+            f"{number(best['expected_high_p90'])} goals per 90, against "
+            f"{number(estimates['expected_high_p90'].iloc[0])} "
+            f"for {player.name}. {verdicts(found)}"
+        )
+    likeness = partial(
+        rows.bars,
+        labels=list(estimates["name"]),
+        values=pd.Series([100, *found["likeness"]]),
+        unit="100 is the same, and 0 is like anyone",
+        digits=0,
+    )
+    forecast = forecast_panel("Under high pressure", estimates, "name")
+    columns = {"Player": found["player"]} | people_columns(found) | {"Minutes": found["minutes"].map(whole)}
+    return Section(
+        "Replacements",
+        finding,
+        [Panel(f"Likeness to {player.name}", likeness, forecast.height), forecast],
+        "Likeness compares how often each type of action is made and what it contributes. "
+        f"{FORECAST_NOTE} {shortfall(question, band_ratings(question))}",
+        pd.DataFrame(columns | {"Likeness": found["likeness"].map(whole)} | pressure_columns(found)),
+    )
+
+
+def _young(question: Question) -> pd.DataFrame:
+    reader = question.reader
+    call = reader.call("young_players", **question.filters)
+    found = reader.query(
+        f"select * from {call} where pressure_band = 'all' order by contribution_p90 desc limit "
+        f"{question.top}"
+    )
+    if found.empty:
+        raise Missing("No player with a known age and enough minutes to be ranked fits the filters.")
+    return found
+
+
+def with_talents(question: Question) -> Question:
+    found = _young(question)
+    return replace(question, kind="player", subjects=list(map(Named, found["player_id"], found["player"])))
+
+
+def talents(question: Question) -> Section:
+    found = _young(question)
+    columns = {"contribution": "Overall", "attack": "Attack", "passing": "Passing", "defence": "Defence"}
+    cells = pd.DataFrame({label: found[f"{name}_percentile"] for name, label in columns.items()})
+    cells = cells.set_axis(list(distinct(found["player"])))
+    best = found.iloc[0]
+    draw = partial(rows.grid, cells=cells, shades=cells / 100, digits=0)
+    return Section(
+        "Young players",
+        f"{best['player']} ({best['team']}, {best['age']}) stands out most, with "
+        f"{number(best['contribution_p90'])} "
+        f"goals of contribution per 90: percentile {whole(best['contribution_percentile'])} among "
+        "ranked players of all ages.",
+        [Panel("Percentiles of contribution per 90", draw, 0.5 + 0.3 * len(found), wide=True)],
+        "Over all minutes, among ranked players of every age and position. Ages are on the last day "
+        "of the data.",
+        pd.DataFrame(
+            {"Player": found["player"]}
+            | people_columns(found)
+            | {
+                "League": found["league"],
+                "Minutes": found["minutes"].map(whole),
+                "Per 90": found["contribution_p90"].map(number),
+            }
+        ),
+    )

@@ -1,0 +1,74 @@
+"""Numbers and names as a page says them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+NOTHING = "\N{EN DASH}"
+PERIOD_STARTS = (0, 45, 90, 105)
+ACTIONS = {
+    "all": "All action",
+    "throw_in": "Throw-in",
+    "freekick_crossed": "Crossed free kick",
+    "freekick_short": "Short free kick",
+    "corner_crossed": "Crossed corner",
+    "corner_short": "Short corner",
+    "take_on": "Take-on",
+    "shot_penalty": "Penalty kick",
+    "shot_freekick": "Free-kick shot",
+    "keeper_save": "Save",
+    "keeper_claim": "Claim",
+    "keeper_punch": "Punch",
+    "keeper_pick_up": "Pick-up",
+    "bad_touch": "Bad touch",
+    "goalkick": "Goal kick",
+}
+VERDICTS = {"shines": "Shines", "chokes": "Chokes", "more": "More", "less": "Less", "unclear": "Unclear"}
+
+
+def action(action_type: str) -> str:
+    return ACTIONS.get(action_type, action_type.capitalize())
+
+
+def actions(action_type: str) -> str:
+    one = action(action_type)
+    return one + ("es" if one.endswith(("s", "ch")) else "s")
+
+
+def number(value: float, digits: int = 2, *, signed: bool = False) -> str:
+    if pd.isna(value):
+        return NOTHING
+    sign = "+" if signed and round(value, digits) else ""
+    return f"{value:{sign}z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def whole(value: float) -> str:
+    return number(value, 0)
+
+
+def interval(low: float, high: float, digits: int = 2, *, signed: bool = True) -> str:
+    if pd.isna(low):
+        return NOTHING
+    return f"{number(low, digits, signed=signed)} to {number(high, digits, signed=signed)}"
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    return f"{whole(count)} {noun if round(count) == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def clock(minute: float, period: int) -> str:
+    """The minute as football says it: 0.5 is 1', and 46.5 in the first half is 45+2'."""
+    end, running = (45, 90, 105, 120)[period - 1], int(minute) + 1
+    return f"{end}+{running - end}'" if running > end else f"{running}'"
+
+
+def distinct(names: pd.Series) -> pd.Series:
+    """Namesakes are numbered, so that no figure merges them."""
+    names = names.fillna("Unnamed")
+    order = names.groupby(names).cumcount() + 1
+    return names.where(order == 1, names + " (" + order.astype(str) + ")")

@@ -1,0 +1,187 @@
+import base64
+import html
+import re
+import shutil
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+from PIL import Image
+
+from footy_dagster.commands.plot import Figure
+from footy_dagster.commands.report import Report
+from footy_dagster.errors import FootyError
+from footy_dagster.reports.asking import Typed
+from footy_dagster.reports.catalogue import PLOTS, REPORTS
+from footy_dagster.reports.writing import write_plot, write_report
+from tests.running import footy, query
+
+ODD_NAME = "<b>O'Neil & $x^$ {{7}}</b>"
+
+
+@pytest.fixture
+def page(tmp_path):
+    def written(home, kind, *words, **options):
+        return write_report(home, kind, Typed(words, **options), tmp_path / "page.html")[0].read_text()
+
+    return written
+
+
+def pictures(page):
+    return [base64.b64decode(data).decode() for data in re.findall(r'svg\+xml;base64,([^"]+)', page)]
+
+
+def titles(page):
+    return re.findall("<h2>(.*?)</h2>", page)
+
+
+def lead(page):
+    return html.unescape(re.search('class="lead">(.*?)</p>', page)[1])
+
+
+def test_the_commands_offer_all_that_there_is_and_load_nothing_heavy():
+    assert (set(Report), set(Figure)) == (set(REPORTS), set(PLOTS))
+    code = "import sys, footy_dagster.cli; print({'pandas', 'matplotlib', 'duckdb'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "subjects", "sections"),
+    [
+        ("player", ["player"], ["His game", "Contribution, decisions and execution"]),
+        ("player", ["runner"], ["Space won", "Who makes space for whom"]),
+        ("team", ["team"], ["Pressure before each match", "Throw-ins", "Who to pick when it is tense"]),
+        ("match", ["tracked"], ["How it went", "Pitch control", "The value of space", "Space won"]),
+        ("replace", ["player"], ["Replacements", "How they play", "Low pressure against high"]),
+        ("compare", ["team", "side"], ["Under high pressure"]),
+        ("talents", [], ["Young players"]),
+        ("fatigue", [], ["Pressure or fatigue"]),
+    ],
+)
+def test_each_report_has_its_sections_and_says_everywhere_that_it_is_simulated(
+    page, demo_home, ids, kind, subjects, sections
+):
+    text = page(demo_home, kind, *(ids[subject] for subject in subjects), max_age=40)
+    assert set(sections) <= set(titles(text))
+    assert "(simulated)" in re.search("<title>.*</title>", text)[0]
+    assert "model-labelled" in text
+    assert pictures(text)
+    assert all("Simulated data" in picture for picture in pictures(text))
+    words = re.sub(r'base64,[^"]+|<pre>.*?</pre>', "", text, flags=re.S)
+    assert not re.search(r"\b(nan|None|NA|NaT|inf)\b", words)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"), [("unclear", "does not show"), ("chokes", "chokes under pressure")]
+)
+def test_the_opening_finding_is_the_warehouses_verdict_and_forecast(edited, ids, tmp_path, verdict, words):
+    home = edited(f"update player_under_pressure set verdict = '{verdict}', expected_high_p90 = 0.777")
+    picture = write_plot(home, "verdict", Typed([ids["player"]]), tmp_path / "verdict.svg").read_text()
+    assert words in picture
+    assert "0.78" in picture
+    assert "Simulated data" in picture
+
+
+def test_real_data_is_credited(page, edited, ids):
+    text = page(edited("update matches set simulated = false"), "match", ids["match"])
+    assert "Pappalardo" in text
+    assert "Metrica" not in text
+    assert "imulated data" not in text + "".join(pictures(text))
+
+
+def test_a_short_cut_says_who_is_not_ranked_and_what_cannot_be_shown(page, demo_home, ids):
+    [(day,)] = query(
+        demo_home,
+        "select min(kickoff)::date from appearances join matches using (match_id) where player_id = "
+        f"'{ids['player']}'",
+    )
+    text = page(demo_home, "player", ids["player"], until=day)
+    assert "is not ranked" in text
+    assert "at least two matches" in text
+    empty = page(demo_home, "team", ids["team"], until=date(1900, 1, 1))
+    assert "no rated minutes in this cut" in lead(empty)
+
+
+def test_with_only_tracking_a_match_says_what_is_missing(page, edited, ids):
+    tables = ("actions", "action_ratings", "win_probability", "appearances", "player_ratings")
+    home = edited(
+        "update matches set has_events = false;" + "".join(f"truncate {table};" for table in tables)
+    )
+    text = page(home, "match", ids["tracked"])
+    assert titles(text)[0] == "Pitch control"
+    assert "has no event data" in text
+    assert "gained space" in lead(page(home, "player", ids["runner"]))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_a_report_opens_offline_fits_a_phone_and_keeps_names_as_text(edited, ids, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    name = ODD_NAME.replace("'", "''")
+    home = edited(
+        f"update teams set team = '{name}' where team_id = '{ids['team']}'; update players set "
+        f"player = '{name}'"
+    )
+    assert "Wrote" in footy(home, "report", "team", ODD_NAME, "--out", tmp_path / "team.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab, fetched = browser.new_context(offline=True).new_page(), []
+        tab.on("request", lambda request: fetched.append(request.url))
+        for width in (360, 1200):
+            tab.set_viewport_size({"width": width, "height": 800})
+            tab.goto((tmp_path / "team.html").as_uri())
+            assert tab.inner_text("h1") == ODD_NAME
+            assert ODD_NAME in tab.inner_text(".lead")
+            assert tab.evaluate("document.documentElement.scrollWidth") <= width
+            # Each picture has loaded, and is shown at no less than two thirds of its size.
+            scales = tab.evaluate(
+                "[...document.images].map(one => one.naturalWidth && one.width / one.naturalWidth)"
+            )
+            assert len(scales) > 5
+            assert min(scales) > 0.66
+        assert tab.pdf().startswith(b"%PDF")
+        browser.close()
+    assert {url for url in fetched if not url.startswith("data:")} == {(tmp_path / "team.html").as_uri()}
+
+
+def test_the_sql_on_a_page_runs_and_a_page_is_the_same_every_time(page, demo_home, ids):
+    text = page(demo_home, "compare", ids["player"], ids["other"], joining=ids["side"])
+    assert titles(text)[0] == "Signings at their former clubs"
+    assert text == page(demo_home, "compare", ids["player"], ids["other"], joining=ids["side"])
+    for sql in re.findall("<pre>(.*?)</pre>", text, re.S):
+        assert query(demo_home, html.unescape(sql))
+
+
+def test_control_is_drawn_at_the_minute_asked_for(demo_home, ids, tmp_path):
+    def plot(file, **options):
+        return write_plot(demo_home, "control", Typed([ids["tracked"]], **options), tmp_path / file)
+
+    assert "At 1:30, first half" in plot("control.svg", minute=1.5).read_text()
+    assert Image.open(plot("control.PNG")).format == "PNG"
+    with pytest.raises(FootyError, match="no tracked frame"):
+        plot("late.png", minute=30)
+
+
+def test_an_animation_runs_in_real_time(demo_home, ids, tmp_path):
+    gif = Image.open(
+        write_plot(demo_home, "control", Typed([ids["tracked"]], minute=1), tmp_path / "a.gif", 0.5)
+    )
+    assert (gif.n_frames, gif.info["duration"]) == (5, 100)
+    with pytest.raises(FootyError, match="can last"):
+        write_plot(demo_home, "control", Typed([ids["tracked"]]), tmp_path / "b.gif", 5000)
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+def test_an_mp4_is_written(demo_home, ids, tmp_path):
+    file = write_plot(demo_home, "control", Typed([ids["tracked"]], minute=1), tmp_path / "a.mp4", 0.2)
+    assert file.read_bytes()[4:8] == b"ftyp"
+
+
+def test_a_file_of_another_kind_is_never_written_over(demo_home, ids, tmp_path):
+    notes = tmp_path / "notes.csv"
+    notes.write_text("mine")
+    for write, name in ((write_report, "player"), (write_plot, "profile")):
+        with pytest.raises(FootyError, match="must end in"):
+            write(demo_home, name, Typed([ids["player"]]), notes)
+    assert notes.read_text() == "mine"
