@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.pressure.pregame import context, history
-from footy_dagster.pressure.pregame.elo import elo_ratings, outcome_chances, venue_advantage
+from footy_dagster.pressure.pregame.elo import START, elo_ratings, outcome_chances, venue_advantage
 from footy_dagster.pressure.pregame.form import form_features
 from footy_dagster.pressure.pregame.inputs import REFERENCE, Inputs, Problem
 from footy_dagster.pressure.pregame.league import MOST_TEAMS, FinalTable, final_table, league_features
@@ -38,6 +38,21 @@ class Features:
 
 
 def pregame_features(
+    matches: pd.DataFrame, teams: pd.DataFrame, inputs: Inputs, places: Mapping[str, Places]
+) -> Features:
+    """A match without a date has no past, so it gets no context."""
+    undated = matches["kickoff"].isna()
+    found = _dated_features(matches[~undated].reset_index(drop=True), teams, inputs, places)
+    if not undated.any():
+        return found
+    sides = both_sides(history.match_games(matches[undated]))
+    bare = sides[["match_id", "is_home"]].assign(
+        team_id=sides["club"], opponent_id=sides["opponent"], has_context=False, elo=START, opponent_elo=START
+    )
+    return Features(pd.concat([found.rows, bare], ignore_index=True), found.problems)
+
+
+def _dated_features(
     matches: pd.DataFrame, teams: pd.DataFrame, inputs: Inputs, places: Mapping[str, Places]
 ) -> Features:
     problems = list(inputs.problems)
