@@ -12,7 +12,8 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from footy_dagster.ratings.play import Play, match_key
+from footy_dagster.ratings.drift import measure_drift
+from footy_dagster.ratings.play import Floats, Play, match_key
 from footy_dagster.ratings.rater import Rater
 
 FOLDS = (0, 1)
@@ -52,14 +53,27 @@ def load_folds(folder: Path) -> list[Rater]:
     return [Rater.load(folder / f"fold-{fold}.npz") for fold in FOLDS]
 
 
-def rate_actions(actions: duckdb.DuckDBPyRelation, raters: Sequence[Rater]) -> pa.Table:
-    """ACTION_VALUES, in the order of `actions`."""
-    play = Play.of(actions)
+def rate_play(play: Play, raters: Sequence[Rater], log_odds: Floats | None = None) -> dict[str, np.ndarray]:
     folds = _fold_of(play)
+
+    def rate(fold: int) -> dict[str, np.ndarray]:
+        rows = folds == fold
+        return raters[fold].rate(play.only(rows), None if log_odds is None else log_odds[rows])
+
     with ThreadPoolExecutor() as pool:
-        rated = list(pool.map(lambda fold: raters[fold].rate(play.only(folds == fold)), FOLDS))
+        rated = list(pool.map(rate, FOLDS))
     original_order = np.argsort(np.argsort(folds, kind="stable"))
+    return {name: np.concatenate([part[name] for part in rated])[original_order] for name in rated[0]}
+
+
+def rate_actions(actions: duckdb.DuckDBPyRelation, raters: Sequence[Rater]) -> pa.Table:
+    """ACTION_VALUES, in the order of `actions`, corrected for their provider's drift."""
+    play = Play.of(actions)
     values = actions.select("match_id, action_id").to_arrow_table()
-    for name in rated[0]:
-        values = values.append_column(name, [np.concatenate([part[name] for part in rated])[original_order]])
+    rated = rate_play(play, raters)
+    if drift := measure_drift(play, values["match_id"], rated):
+        rated = rate_play(play, raters, drift.log_odds)
+        rated["decision"] -= drift.decision
+    for name, column in rated.items():
+        values = values.append_column(name, [column])
     return values

@@ -10,6 +10,7 @@ from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.ratings import decision
 from footy_dagster.ratings.contribution import StateModel, contributions
 from footy_dagster.ratings.decision import NextStateModel
+from footy_dagster.ratings.drift import shifted
 from footy_dagster.ratings.ends import Ends
 from footy_dagster.ratings.execution import SuccessModel
 from footy_dagster.ratings.features import Situation, as_matrix
@@ -50,10 +51,10 @@ class Rater:
         expected = decision.expected_values(situation, *_aims_and_chances(situation, ends, success), states)
         return cls(ends, success, states, NextStateModel.fit(situation, expected, weights))
 
-    def rate(self, play: Play) -> dict[str, np.ndarray]:
-        """The columns of ACTION_VALUES, apart from the keys."""
+    def rate(self, play: Play, log_odds: Floats | None = None) -> dict[str, np.ndarray]:
+        """The columns of ACTION_VALUES, apart from the keys. `log_odds` move each chance of success."""
         chunks = np.array_split(np.arange(len(play)), len(play) // ROWS_AT_ONCE + 1)
-        rated = [self._rate_rows(play, rows) for rows in chunks]
+        rated = [self._rate_rows(play, rows, log_odds) for rows in chunks]
         columns = {name: np.concatenate([chunk[name] for chunk in rated]) for name in rated[0]}
         columns["contribution"] = contributions(
             play, columns["p_scores"], columns["p_concedes"], self.states.fresh_start_rates
@@ -62,9 +63,11 @@ class Rater:
         columns["scores"], columns["concedes"] = (goals > 0 for goals in goals_ahead(play))
         return columns
 
-    def _rate_rows(self, play: Play, rows: Integers) -> dict[str, Floats]:
+    def _rate_rows(self, play: Play, rows: Integers, log_odds: Floats | None) -> dict[str, Floats]:
         situation = Situation.at(play, rows)
         aim, p_success = _aims_and_chances(situation, self.ends, self.success)
+        if log_odds is not None:
+            p_success = shifted(p_success, log_odds[rows])
         actual = self.states.value(
             situation, (play.stop[0][rows], play.stop[1][rows]), play.result[rows], as_aimed=False
         )

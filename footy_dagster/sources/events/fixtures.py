@@ -23,25 +23,10 @@ STAGE_WORDS = {
     "final": r"final",
 }
 
-POSITION_WORDS = {
-    "goalkeeper": r"keeper",
-    "defender": r"back|defender",
-    "midfielder": r"midfield",
-    "forward": r"forward|striker|wing|attacker",
-}
-
-
-def _first_fit(words: dict[str, str], text: str | None) -> str | None:
-    return next((name for name, pattern in words.items() if re.search(pattern, text or "", re.I)), None)
-
 
 def stage_named(text: str | None) -> str | None:
     """A cup's stage, or None for a league's "Regular Season"."""
-    return _first_fit(STAGE_WORDS, text)
-
-
-def position_named(text: str | None) -> str | None:
-    return _first_fit(POSITION_WORDS, text)
+    return next((name for name, words in STAGE_WORDS.items() if re.search(words, text or "", re.I)), None)
 
 
 def season_named(text: str | None, kickoff: datetime | None) -> str:

@@ -178,7 +178,7 @@ def _lineup_changes(match: TrackedMatch, lengths: pd.Series) -> pd.DataFrame:
     elapsed = (lengths.cumsum() - lengths)[match.period].to_numpy() + match.seconds
     seen = match.seen
     first, last = seen.argmax(axis=0), len(seen) - 1 - seen[::-1].argmax(axis=0)
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for team, is_home in ((match.fixture.home, True), (match.fixture.away, False)):
         squad = np.flatnonzero(match.is_home == is_home)
         leavers = [track for track in squad if elapsed[-1] - elapsed[last[track]] > LINEUP_SLACK_SECONDS]

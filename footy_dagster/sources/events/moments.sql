@@ -167,7 +167,7 @@ select
 from converted_moments
 where intercepts;
 
-insert into plays by name
+insert into plays_of_moments by name
 select
     * exclude (intercepts, start, finish),
     start.x as start_x, start.y as start_y, finish.x as end_x, finish.y as end_y

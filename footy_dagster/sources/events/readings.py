@@ -129,6 +129,7 @@ class Readings:
                         rows.append_column("source", pa.repeat(key, len(rows)))
                     )
         for table, pieces in (found | {LEDGER: [rows_of(LEDGER, ledger)]}).items():
+            texts = [field.name for field in pieces[0].schema if field.type == pa.string()]
             with replacing(self.store.file(table, bundle)) as draft:
-                pq.write_table(pa.concat_tables(pieces), draft)
+                pq.write_table(pa.concat_tables(pieces), draft, use_dictionary=texts, write_statistics=False)
         return len(sources)

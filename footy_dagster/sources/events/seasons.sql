@@ -5,10 +5,14 @@ select match_id, period, length
 from stored_period_lengths as held
 semi join matches on matches.match_id = held.match_id and events_source = held.source;
 
-create table plays as
+create table plays_of_moments as select * exclude (source) from stored_plays limit 0;
+
+create view plays as
 select * exclude (source)
 from stored_plays as held
-semi join matches on matches.match_id = held.match_id and events_source = held.source;
+semi join matches on matches.match_id = held.match_id and events_source = held.source
+union all
+from plays_of_moments;
 
 create table moments as
 select * exclude (source)

@@ -14,7 +14,7 @@ from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH
 from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.events.feeds import parse
-from footy_dagster.sources.events.fixtures import match_row, position_named, score
+from footy_dagster.sources.events.fixtures import match_row, score
 from footy_dagster.sources.events.source import (
     LINEUP_CHANGES,
     LONGEST_PERIOD,
@@ -24,6 +24,7 @@ from footy_dagster.sources.events.source import (
     misfit,
     rows_of,
 )
+from footy_dagster.sources.tracking.match import position_group
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
@@ -253,6 +254,6 @@ class Match:
             self.id_of(player.player_id),
             player.name or None,
             full_name,
-            position_named(position and position.name),
+            position_group(position and position.name),
             None,
         )

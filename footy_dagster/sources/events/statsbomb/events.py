@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from footy_dagster.actions.tables import PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.events.fixtures import match_row, position_named, score
+from footy_dagster.sources.events.fixtures import match_row, score
 from footy_dagster.sources.events.source import (
     BARE_MATCHES,
     LINEUP_CHANGES,
@@ -25,6 +25,7 @@ from footy_dagster.sources.events.source import (
     rows_of,
 )
 from footy_dagster.sources.events.statsbomb.sheets import LAYOUT, statsbomb_id
+from footy_dagster.sources.tracking.match import position_group
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
@@ -94,7 +95,7 @@ def read_events(file: Path) -> dict[Table, Rows]:
                 player_id = statsbomb_id(player["id"]) if player else None
                 changes.append((match_id, event["team_id"], *when, player_id, event["player_id"], False))
                 if player:
-                    players.append((player_id, None, player["name"], position_named(position), None))
+                    players.append((player_id, None, player["name"], position_group(position), None))
 
     moments = events.select(MOMENTS.columns[1:]).add_column(0, "match_id", pa.repeat(match_id, len(events)))
     return {
