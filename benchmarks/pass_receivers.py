@@ -3,7 +3,7 @@
     python benchmarks/pass_receivers.py FOLDER_WITH_A_TRACKED_MATCH...
 
 A pass is read from the tracking: the ball leaves one player's feet and is next kept by another, at least 5 m
-away and within 4 s of unbroken play. Each model sees the frame of the kick and the place where the ball ended.
+away and within 4 s of unbroken play. Each model sees the frame of the kick and where the ball ended.
 Nothing is fitted.
 """
 

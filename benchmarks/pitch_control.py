@@ -45,14 +45,14 @@ def one_by_one(frames, **options):
     return [compute_pitch_control(frame, 1, **options) for frame in frames]
 
 
-def seconds_a_frame(work, frames):
-    """The best of several rounds of CPU time, so that compiling is left out."""
+def microseconds(work, frames):
+    """For one frame, from the best of several rounds of CPU time, so that compiling is left out."""
     times = []
     for _ in range(ROUNDS):
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
-    return min(times) / frames
+    return 1e6 * min(times) / frames
 
 
 def main(folder):
@@ -63,22 +63,20 @@ def main(folder):
     frames = [peer_rows(tracks, row) for row in sample]
     requests = [((1, 1, row), 1, False) for row in sample]
     print(
-        "| Model | Cells | Footy, µs a frame | silly-kicks, µs a frame | Times as fast |\n|---|---|---|---|---|"
+        "| Model | Cells | Footy, µs a frame | silly-kicks, µs a frame | Times as fast |\n" + "|---" * 5 + "|"
     )
     for model, (method, parameters) in PEER.items():
         for cells in ((105, 68), (200, 200)):
             options = {"method": method, "params": parameters(grid_cells_x=cells[0], grid_cells_y=cells[1])}
-            ours = seconds_a_frame(partial(tracks.surfaces, model, cells), len(tracks))
+            ours = microseconds(partial(tracks.surfaces, model, cells), len(tracks))
             # The peer gets the faster of its two interfaces.
             theirs = min(
-                seconds_a_frame(partial(one_by_one, frames, **options), PEER_FRAMES),
-                seconds_a_frame(
+                microseconds(partial(one_by_one, frames, **options), PEER_FRAMES),
+                microseconds(
                     partial(compute_pitch_control_batch, pd.concat(frames), requests, **options), PEER_FRAMES
                 ),
             )
-            print(
-                f"| {model} | {cells[0]} x {cells[1]} | {ours * 1e6:.1f} | {theirs * 1e6:,.0f} | {theirs / ours:.0f} |"
-            )
+            print(f"| {model} | {cells[0]} x {cells[1]} | {ours:.1f} | {theirs:,.0f} | {theirs / ours:.0f} |")
 
 
 if __name__ == "__main__":

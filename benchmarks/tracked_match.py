@@ -94,7 +94,9 @@ def main(skillcorner, scratch):
     for matches, noise in ((1, 0), (1, 0.05), (1, 0.1), (4, 0)):
         folder = apart(simulate, scratch / f"{matches}-{noise}", matches, WHOLE_MATCH_MINUTES, noise)
         print(
-            f"| {matches} x 145,000 simulated frames, {100 * noise:.0f} cm of noise | {apart(ours, folder, short)} |"
+            f"| {matches} x 145,000 simulated frames, {100 * noise:.0f} cm of noise |",
+            apart(ours, folder, short),
+            "|",
         )
 
 

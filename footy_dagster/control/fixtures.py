@@ -37,7 +37,7 @@ def _same_fixture(
 
 
 def link_fixtures(tracked: pd.DataFrame, matches: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
-    """By id, or else the only match of that day with those teams and that score. Either side may be at home."""
+    """By id, or else the only match of that day with those teams and that score, whoever is at home."""
     rows = []
     for _, ours in tracked.iterrows():
         found = [(match, SIDES) for _, match in matches[matches["match_id"] == ours["match_id"]].iterrows()]
@@ -55,7 +55,7 @@ def link_fixtures(tracked: pd.DataFrame, matches: pd.DataFrame, names: dict[str,
 
 
 def link_players(events: pd.DataFrame, tracked: pd.DataFrame) -> dict[str, str]:
-    """Event ids to tracked ids within one team: by id, or else by the words of their names and their birthday."""
+    """Event ids to tracked ids within one team: by id, or else by their names' words and their birthday."""
 
     def marks(player: pd.Series) -> set[str]:
         words = plain_words(" ".join(player[["player", "full_name"]].dropna()))

@@ -5,7 +5,8 @@ With x and y measured from a player's Gaussian's centre,
     ln I = (peak - xx x^2 / 2) - xy x y - yy y^2 / 2
 
 so I is a factor for the column, times one for the row, times one that changes by a constant ratio from row
-to row. The grid is cut into bands of rows and strips of 16 columns, and only the box where I matters is visited.
+to row. The grid is cut into bands of rows and strips of 16 columns, and only the box where I matters is
+visited.
 """
 
 import math

@@ -32,7 +32,7 @@ def gaussian(positions: np.ndarray, velocities: np.ndarray, ball: np.ndarray, fr
     vx, vy = np.float64(velocities[frame, i, 0]), np.float64(velocities[frame, i, 1])
     speed = math.sqrt(vx * vx + vy * vy)
     if 1e-9 < speed < np.inf:
-        cos, sin, speed = vx / speed, vy / speed, min(speed, TOP_SPEED)
+        cos, sin, speed = float(vx / speed), float(vy / speed), min(speed, TOP_SPEED)
     else:
         cos, sin, speed = 1.0, 0.0, 0.0
     distance = math.sqrt((x - ball[frame, 0]) ** 2 + (y - ball[frame, 1]) ** 2)

@@ -21,7 +21,7 @@ from footy_dagster.store import Store
 
 
 def read(store: Store, files: MatchFiles) -> list[tuple[str, str]]:
-    """Store the match, and return each problem with the name of its file. A match that is unreadable has no rows."""
+    """Store the match, unless it is unreadable, and return each problem with the name of its file."""
     try:
         match = read_match(files)
     except BadFile as error:
@@ -63,7 +63,7 @@ def link(store: Store, links: pd.DataFrame, model: ControlModel) -> None:
         actions = connection.execute(query, [event_match_id]).df()
         players = connection.sql("select distinct on (player_id) * from players order by all").df()
     tracked_players = store.read(tables.TRACKED_PLAYERS, parts=[match_id])
-    side, same_player = np.zeros(len(actions), int), {}
+    side, same_player = np.zeros(len(actions), int), dict[str, str]()
     for team_id, event_team_id in zip(links["team_id"], links["event_team_id"], strict=True):
         acting = actions["team_id"] == event_team_id
         side[acting] = tracks.squad.side[tracks.squad.team_id == team_id][0]

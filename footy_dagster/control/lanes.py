@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+from footy_dagster.freshness import code_digest
 
 WIDTH = 16
 SMALLEST_EXPONENT = -80.0  # clear of float32's denormals, which are slow
@@ -22,8 +24,16 @@ _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
 _MANTISSA_BITS = 23
 
 # Only contraction: the kernels test for NaN, which the other fast-math flags assume away.
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-inlined = njit(forceinline=True, error_model="numpy", fastmath={"contract"})
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}
+inlined: Any = njit(forceinline=True, **_OPTIONS)
+# An intrinsic's first parameter is numba's and not the caller's, which mypy cannot know.
+intrinsic: Any = extending.intrinsic
+
+
+def compiled(kernel: Callable[..., Any]) -> Any:
+    """Numba's cache watches only a kernel's own file, so its name carries a digest of what it inlines."""
+    kernel.__qualname__ += f"_{code_digest('control/lanes.py', 'control/influence.py')}"
+    return njit(cache=True, nogil=True, **_OPTIONS)(kernel)
 
 
 class Lanes(types.Type):

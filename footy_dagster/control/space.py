@@ -30,7 +30,7 @@ CHANNELS = ("right", "centre", "left")
 
 
 def owned_space(tracks: Tracks, surface: np.ndarray, model: ControlModel) -> np.ndarray:
-    """Q for both teams, each valuing the goal that it attacks: (frames, tracks), NaN without player or ball."""
+    """Q for both teams, each valuing the goal that it attacks: (frames, tracks), NaN where unknown."""
     owned = np.full(tracks.positions.shape[:2], np.nan, np.float32)
     rows = np.flatnonzero(tracks.in_play & np.isfinite(tracks.ball[:, 0]))
 
@@ -55,7 +55,7 @@ def worth(tracks: Tracks, surface: np.ndarray, side: np.ndarray | int, points: n
 
 
 def _whole_pitch(tracks: Tracks, surface: np.ndarray, model: ControlModel) -> tuple[np.ndarray, np.ndarray]:
-    """Each attacker's share of the valued pitch, and home control of the 3 x 3 zones as the home team sees them."""
+    """Each attacker's share of the valued pitch, and home control of 3 x 3 zones, from the home side."""
     shares, zones = np.empty(tracks.positions.shape[:2], np.float32), np.empty((len(tracks), 3, 3))
     cells = (value.CENTRES[None] * tracks.pitch).astype(np.float32)
     points, (columns, rows) = in_lanes(cells), value.CELLS

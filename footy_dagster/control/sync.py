@@ -30,7 +30,7 @@ def _ball_distances(period: Tracks, moments: np.ndarray, places: np.ndarray) -> 
 
 
 def _moments(period: Tracks, seconds: np.ndarray, places: np.ndarray, one_clock: bool) -> np.ndarray:
-    """When, on the tracking's clock, the ball was nearest each action's start without straying far in time."""
+    """When, on the tracking's clock, the ball was nearest each action's start at about the right time."""
     if not one_clock:
         distances = _ball_distances(period, seconds[:, None] + CLOCK_OFFSETS, places)
         best = (distances.mean(axis=0) + 1e-4 * np.abs(CLOCK_OFFSETS)).argmin()
@@ -45,9 +45,9 @@ def _moments(period: Tracks, seconds: np.ndarray, places: np.ndarray, one_clock:
 def link_actions(
     tracks: Tracks, actions: pd.DataFrame, side: np.ndarray, model: ControlModel, *, numbered: bool
 ) -> pd.DataFrame:
-    """A row for each of the actions, which are in order of play. `side` is 1 where the tracked home team acts.
+    """A row for each action, given in order of play. `side` is 1 where the tracked home team acts.
 
-    `numbered` actions have the time of the provider's own frame number, but for the dribbles between them.
+    `numbered` actions, dribbles aside, have the time of the provider's own frame number.
     """
     rows, points = np.full(len(actions), -1), np.full((len(actions), 2, 2), np.nan)
     fractions = actions[["start_x", "start_y", "end_x", "end_y"]].to_numpy(float).reshape(-1, 2, 2)

@@ -53,7 +53,7 @@ FRAME_CONTROL = Table(
 # Cells count from the bottom left, for a team that attacks to the right.
 PITCH_VALUE = Table(
     "pitch_value",
-    "The value of each cell to the team with the ball. Expected threat has one ball cell, as it ignores the ball.",
+    "The value of each cell to the team with the ball, for each cell that the ball can be in.",
     "ball_row smallint, ball_column smallint, cell_row smallint, cell_column smallint, value float",
 )
 
@@ -69,14 +69,14 @@ SPACE_SPELLS = Table(
 # `x` and `y` are where he ended, on a 105 x 68 pitch with his team attacking to the right.
 SPACE_WINDOWS = Table(
     "space_windows",
-    "Each player's gain in owned space over each three seconds that began with the ball at a teammate's feet.",
+    "Each player's gain in owned space over each three seconds that began at a teammate's feet.",
     """match_id varchar, frame integer, period integer, seconds double, team_id varchar, player_id varchar,
     gain double, speed double, outcome varchar, is_active boolean, x float, y float""",
 )
 
 SPACE_GENERATIONS = Table(
     "space_generations",
-    "Each time that a player drew an opponent away from a teammate, and his share of that teammate's gain.",
+    "Each time that a player drew an opponent away from a teammate, and his share of the gain.",
     """match_id varchar, frame integer, period integer, seconds double, team_id varchar, generator_id varchar,
     receiver_id varchar, credit double""",
 )

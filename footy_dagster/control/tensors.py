@@ -57,7 +57,7 @@ def _best_axes(surfaces: Callable[[slice], np.ndarray], frames: int, chunk: int)
 def write_tensor(
     path: Path, frames: np.ndarray, cells: tuple[int, int], surfaces: Callable[[slice], np.ndarray]
 ) -> np.ndarray:
-    """Store `surfaces(rows)` for all the frames, a shard at a time on each core, and return each frame's mean."""
+    """Store `surfaces(rows)`, a shard at a time on each core, and return each frame's mean."""
     from footy_dagster.control.surfaces import in_spans  # reading a tensor need not wait for numba
 
     grid = cells[1], cells[0]
@@ -110,15 +110,15 @@ def read_control(
         zarr.open_array(path / "codes", mode="r"),
     )
     last = first if last is None else last
-    start, stop = np.searchsorted(frames, first), np.searchsorted(frames, last, side="right")
+    start, stop = map(int, np.searchsorted(frames, [first, last + 1]))
     if start >= stop:
         wanted = f"frame {first}" if first == last else f"frames from {first} to {last}"
         raise FootyError(
             f"{match_id} has no {wanted} with players. Its frames run from {frames[0]} to {frames[-1]}."
         )
-    chunk, axes = codes.chunks[0], group.attrs.asdict()["differenced_axes"]
+    chunk, axes = codes.chunks[0], np.array(group.attrs["differenced_axes"]).tolist()
     control = np.empty((stop - start, *codes.shape[1:]), np.float32)
     for at in range(start - start % chunk, stop, chunk):
-        decoded = _decode(np.asarray(codes[at : min(at + chunk, stop)]), axes)[max(0, start - at) :]  # type: ignore[arg-type]
+        decoded = _decode(np.asarray(codes[at : min(at + chunk, stop)]), axes)[max(0, start - at) :]
         control[max(0, at - start) :][: len(decoded)] = decoded / np.float32(LEVELS)
     return ControlSpan(frames[start:stop], control)

@@ -23,8 +23,8 @@ def as_attacking(points: np.ndarray, attacks_right: np.ndarray, pitch: tuple[flo
     return np.where(attacks_right[:, None, None], fractions, 1 - fractions)
 
 
-def defenders_cover(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For live frames 3 s apart: the period, the ball, and min(1, the defenders' influence) on each cell."""
+def defenders_cover(tracks: Tracks) -> tuple[np.ndarray, np.ndarray]:
+    """For live frames 3 s apart: the ball, and min(1, the defenders' influence) on each cell."""
     rows: list[int] = []
     clock = tracks.period * 1e5 + tracks.seconds
     live = np.flatnonzero(tracks.live)
@@ -37,7 +37,7 @@ def defenders_cover(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     right = sample.attacks_right(sample.possession)
     # Turning the pitch round reverses the order of its cells.
     cover = np.where(right[:, None], cover, cover[:, ::-1]).clip(max=1)
-    return sample.period, as_attacking(sample.ball[:, None], right, tracks.pitch)[:, 0], cover
+    return as_attacking(sample.ball[:, None], right, tracks.pitch)[:, 0], cover
 
 
 def fit_cover(ball: np.ndarray, cover: np.ndarray) -> np.ndarray:
@@ -51,7 +51,7 @@ def fit_cover(ball: np.ndarray, cover: np.ndarray) -> np.ndarray:
 
 
 def held_out_errors(fold: np.ndarray, ball: np.ndarray, cover: np.ndarray) -> tuple[float, float]:
-    """The mean squared error on each fold of a fit to the others, and that of a mean that ignores the ball."""
+    """The mean squared error on each fold of a fit to the others, and of a mean that ignores the ball."""
     ours = baseline = 0.0
     for tested in (fold == one for one in np.unique(fold)):
         surface, cells = fit_cover(ball[~tested], cover[~tested]), np.tile(CENTRES, (tested.sum(), 1, 1))

@@ -27,7 +27,8 @@ def training_matches(store: Store) -> list[str]:
         rows = connection.sql(f"""
             select match_id from tracked_frames join tracked_matches using (match_id)
             where in_play and possession != 0 and ball_x is not null
-            group by match_id, frame_rate having count(*) / frame_rate >= {60 * TRAINING_MINUTES} order by 1""")
+            group by match_id, frame_rate having count(*) / frame_rate >= {60 * TRAINING_MINUTES}
+            order by match_id""")
         return [match_id for (match_id,) in rows.fetchall()]
 
 
@@ -35,11 +36,11 @@ def fit_learned(store: Store, matches: Sequence[str], folder: Path) -> None:
     """Scored on whole matches that were held out or, with a single match, on its other half."""
     used = matches[:: -(-len(matches) // MOST_MATCHES)]
     samples = [value.defenders_cover(load_tracks(store, match_id)) for match_id in used]
-    period, ball, cover = map(np.concatenate, zip(*samples, strict=True))
+    ball, cover = map(np.concatenate, zip(*samples, strict=True))
     np.save(folder / COVER_FILE, value.fit_cover(ball, cover).astype(np.float16))
     fold = np.repeat(np.arange(len(used)) % FOLDS, [len(sample[0]) for sample in samples])
     if len(used) == 1:
-        fold = np.arange(len(period)) >= len(period) // 2
+        fold = 2 * np.arange(len(ball)) // len(ball)
     error, baseline = value.held_out_errors(fold, ball, cover)
     metrics = {
         "model": "pitch_value",

@@ -44,15 +44,13 @@ def gains_and_generations(
     """The rows of space_windows and space_generations. A player counts if he is seen all through a window."""
     starts, ends, carriers = find_windows(tracks)
     gain, speed = np.empty((2, len(starts), owned.shape[1]))
-    for window, (start, end) in enumerate(zip(starts, ends, strict=True)):
+    for at, (start, end) in enumerate(zip(starts, ends, strict=True)):
         later = slice(start + 1, end + 1)
         weights = np.diff(tracks.seconds[start : end + 1])[:, None] / (
             tracks.seconds[end] - tracks.seconds[start]
         )
-        gain[window] = (weights * owned[later]).sum(axis=0) - owned[start]
-        speed[window] = (weights * np.linalg.norm(np.nan_to_num(tracks.velocities[later]), axis=-1)).sum(
-            axis=0
-        )
+        gain[at] = (weights * owned[later]).sum(axis=0) - owned[start]
+        speed[at] = (weights * np.linalg.norm(np.nan_to_num(tracks.velocities[later]), axis=-1)).sum(axis=0)
     opening, closing = tracks[starts], tracks[ends]
     attacking = tracks.squad.side == opening.possession[:, None]
     off_the_ball = attacking & np.isfinite(gain) & (np.arange(owned.shape[1]) != carriers[:, None])

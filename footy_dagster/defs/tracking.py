@@ -109,6 +109,7 @@ def pitch_value(build: Build) -> None:
     store, rows, metrics = build.store, tables.PITCH_VALUE.empty(), tables.PITCH_VALUE_METRICS.empty()
     if store.parts(tables.TRACKED_MATCHES):
         from footy_dagster.control import value, value_models
+        from footy_dagster.reports.asset_pictures import value_figure
 
         if build.settings.control.value == "threat":
             matches = list(store.read(MATCHES)["match_id"])
@@ -122,6 +123,7 @@ def pitch_value(build: Build) -> None:
             surface, metrics = value_models.load_learned(model.folder)
             metrics["trained_on"] = REFERENCE_TRACKING if model.is_reference else model.trained_on
         rows = value.surface_rows(surface)
+        build.show(tables.PITCH_VALUE, value_figure(rows))
     store.write(tables.PITCH_VALUE, rows)
     store.write(tables.PITCH_VALUE_METRICS, metrics)
 

@@ -22,7 +22,7 @@ def write_tracked_match(
 ) -> list[Path]:
     """Write two halves that add up to `minutes`, and return the three files.
 
-    `noise_metres` is the standard deviation of an error that is added afresh to every position in every frame.
+    `noise_metres` is the standard deviation of an error added afresh to each position in each frame.
     """
     random = np.random.default_rng(seed)
     frames = round(minutes * 30 * frame_rate)

@@ -66,7 +66,7 @@ def write_metrica(folder, name="Game_1", *, home_x=0.25, frames=4, events=None):
 
 
 def write_skillcorner(folder, frames, *, match_id=7, pitch=(100, 60)):
-    """`frames` has the objects seen in each. Object 1 is at home, 2 is away, 9 referees and 55 is the ball."""
+    """`frames` has the objects seen in each: 1 is at home, 2 is away, 9 referees and 55 is the ball."""
     folder.mkdir(parents=True, exist_ok=True)
     match = {
         "id": match_id,

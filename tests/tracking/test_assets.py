@@ -117,7 +117,8 @@ def test_another_providers_actions_are_linked_and_an_untracked_player_is_reporte
 def test_the_demos_tracked_match_has_space_by_pressure_band(demo_home):
     ((whole, banded),) = query(
         demo_home,
-        """select sum(minutes_seen) filter (pressure_band = 'all'), sum(minutes_seen) filter (pressure_band != 'all')
+        """select sum(minutes_seen) filter (pressure_band = 'all'),
+            sum(minutes_seen) filter (pressure_band != 'all')
         from player_space_by_band""",
     )
     assert banded == pytest.approx(whole)

@@ -108,7 +108,7 @@ def test_a_bad_argument_is_named(wrong):
 
 
 def test_the_python_call_does_not_import_dagster():
-    code = "import sys; from footy_dagster.control import pitch_control, read_control; sys.exit('dagster' in sys.modules)"
+    code = "import sys; from footy_dagster.control import *; sys.exit('dagster' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

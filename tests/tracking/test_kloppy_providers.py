@@ -4,9 +4,15 @@ import numpy as np
 import pytest
 from kloppy import skillcorner
 
+from footy_dagster.control import jobs, tables
+from footy_dagster.control.value import surface_rows
+from footy_dagster.control.value_models import load_learned
 from footy_dagster.errors import BadFile
+from footy_dagster.models import REFERENCE
 from footy_dagster.sources.tracking import kloppy_adapter
+from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.sources.tracking.match import home_attacks_right
+from footy_dagster.store import Store
 from tests.tracking.scripted import read_folder
 
 TRACAB = "tracab_meta.xml", "tracab_raw.dat"
@@ -114,3 +120,22 @@ def test_skillcorners_newer_layout_agrees_with_kloppy(kloppy_sample):
             ours[f"skillcorner-{player.player_id}"], (data.coordinates.x, data.coordinates.y), atol=1e-4
         )
     assert match.seconds[0] == frame.timestamp.total_seconds()
+
+
+@pytest.mark.parametrize("model", ["fernandez", "spearman"])
+@pytest.mark.parametrize(
+    "files",
+    [TRACAB, PFF, STATS_PERFORM, SECOND_SPECTRUM, SIGNALITY, ("metrica_home.csv", "metrica_away.csv")],
+    ids=lambda files: files[-1],
+)
+def test_short_and_broken_up_samples_go_through_every_stage(kloppy_sample, tmp_path, files, model):
+    (match,), _ = find_matches(sorted(kloppy_sample(*files).iterdir()))
+    store = Store(tmp_path / "tables")
+    store.write(tables.PITCH_VALUE, surface_rows(load_learned(REFERENCE / "pitch_value")[0]))
+    assert jobs.read(store, match) == []
+    jobs.control(store, match.match_id, tmp_path / "control.zarr", model, (21, 14))
+    jobs.measure_space(store, match.match_id, model, 0.1)
+    assert store.read(tables.FRAME_CONTROL)["home_share"].between(0.1, 0.9).all()
+    spells = store.read(tables.SPACE_SPELLS)
+    assert set(spells["player_id"]) == set(store.read(tables.TRACKED_PLAYERS)["player_id"])
+    assert spells["owned_space_sum"].between(0, spells["seconds_attacking"]).all()

@@ -77,7 +77,10 @@ def test_epts_follows_its_metadata_through_a_substitution(tmp_path):
     def specification(start, players):
         refs = "".join(f'<PlayerChannelRef playerChannelId="{p}{axis}"/>' for p in players for axis in "xy")
         ball = '<BallChannelRef channelId="x"/><BallChannelRef channelId="y"/>'
-        return f'<DataFormatSpecification startFrame="{start}" endFrame="1"><StringRegister name="n"/>{refs}{ball}</DataFormatSpecification>'
+        fields = f'<StringRegister name="n"/>{refs}{ball}'
+        return (
+            f'<DataFormatSpecification startFrame="{start}" endFrame="1">{fields}</DataFormatSpecification>'
+        )
 
     players = "".join(f'<Player id="{p}" teamId="{team}"/>' for p, team in zip("abx", "HHA", strict=True))
     channels = "".join(

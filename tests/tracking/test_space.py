@@ -156,7 +156,7 @@ def test_shares_and_zones_follow_the_formula():
 def test_value_is_learned_from_where_the_defenders_stand_given_the_ball():
     ball = run((10, 34), (75, 34), 3000)
     tracks = scripted_tracks({"carrier": ball}, {"x": ball + np.array([20, 0])}, ball, frames=3000)
-    _, balls, cover = value.defenders_cover(tracks)
+    balls, cover = value.defenders_cover(tracks)
     assert len(cover) == 100
     learned = value.fit_cover(balls, cover)
     assert np.unravel_index(learned[7, 6].argmax(), (15, 21)) == (7, 10)

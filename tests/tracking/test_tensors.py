@@ -39,5 +39,5 @@ def test_even_control_is_exact(stored):
 def test_an_unknown_match_or_frame_is_named(stored):
     with pytest.raises(FootyError, match="no pitch control for 'm-2'"):
         read_control("m-2", 10, home=stored[0])
-    with pytest.raises(FootyError, match="no frame 11 with players. Its frames run from 10 to 18008"):
+    with pytest.raises(FootyError, match=r"no frame 11 with players\. Its frames run from 10 to 18008"):
         read_control("m-1", 11, home=stored[0])

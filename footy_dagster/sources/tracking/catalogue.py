@@ -58,7 +58,7 @@ class _File:
 
 
 def find_matches(files: Sequence[Path]) -> tuple[list[MatchFiles], list[BadFile]]:
-    """The matches among `files` (oldest first), each from its newest complete set, and the files left over."""
+    """The matches among `files` (oldest first), each from its newest whole set, and the files left over."""
     folders: dict[tuple[Path, Layout], list[_File]] = defaultdict(list)
     for path in files:
         if kind := classify(path, _named_provider(path.parent)):

@@ -38,7 +38,7 @@ PIECE_LINES = 5000
 
 def _lines(file: Path) -> Iterator[list[bytes]]:
     with open_as_file(file) as stream:
-        lines = filter(bytes.strip, stream)  # type: ignore[arg-type]
+        lines = filter(bytes.strip, stream)
         while piece := list(islice(lines, PIECE_LINES)):
             yield piece
 

@@ -95,7 +95,7 @@ class TrackedMatch:
 
     def rows(self, chosen: np.ndarray) -> "TrackedMatch":
         arrays = {name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
-        return replace(self, **arrays)  # type: ignore[arg-type]
+        return replace(self, **arrays)
 
 
 @contextmanager
@@ -124,7 +124,7 @@ def empty_positions(file: Path, frames: int, tracks: int) -> np.ndarray:
     if frames > MOST_FRAMES or tracks > MOST_TRACKS:
         raise BadFile(
             file,
-            f"has {frames:,} frames of {tracks} players, and a match may have {MOST_FRAMES:,} of {MOST_TRACKS}",
+            f"has {frames:,} frames of {tracks} players, and the limit is {MOST_FRAMES:,} of {MOST_TRACKS}",
         )
     return np.full((frames, tracks, 2), np.nan, np.float32)
 
