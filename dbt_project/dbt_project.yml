@@ -11,4 +11,3 @@ models:
       +schema: staging
     marts:
       +materialized: table
-      +persist_docs: { relation: true, columns: true }

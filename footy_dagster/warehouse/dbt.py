@@ -23,6 +23,8 @@ from footy_dagster.warehouse.snapshots import FILE_NAME
 PROJECT = next(
     folder for folder in (PACKAGE / "dbt_project", PACKAGE.parent / "dbt_project") if folder.exists()
 )
+# Collecting garbage would take a fifth of this short process's time.
+START = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
 PARSE_FILE = "partial_parse.msgpack"
 KEPT_PARSES = 8
 STORAGE: dict[str, Any] = {"storage_compatibility_version": "v1.4.0"}
@@ -39,7 +41,7 @@ def run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
 
     The profile's path is relative to it, since a path that changed would make dbt parse everything again.
     """
-    command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments]
+    command = [sys.executable, "-c", START, *arguments]
     places = {"PROJECT_DIR": PROJECT, "PROFILES_DIR": PROJECT, "TARGET_PATH": folder, "LOG_PATH": folder}
     ours = {f"DBT_{name}": str(place) for name, place in places.items()}
     ours |= {"DBT_USE_COLORS": "false", "DBT_LOG_LEVEL_FILE": "none", "DO_NOT_TRACK": "1"}

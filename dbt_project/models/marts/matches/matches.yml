@@ -17,7 +17,6 @@ models:
       - { name: simulated, description: Whether the match is simulated. }
       - { name: has_events, description: Whether it has event data. }
       - { name: has_tracking, description: Whether it has tracking data. }
-      - { name: event_match_id, description: "For a tracked match, the id of the same fixture in the event tables." }
 
   - name: teams
     description: One row for each team.
