@@ -122,8 +122,9 @@ def print_verdicts(name: str, effects: pd.DataFrame) -> None:
 
 
 def shuffled(store: Store) -> None:
-    """Each team in each match is given the course of pressure of another. Extra time is left out."""
+    """Each team in each match is given the course of pressure of another. Only whole 90s are kept."""
     frames = store.read(FRAME_PRESSURE).query("frame < 100").sort_values(["match_id", "team_id", "frame"])
+    frames = frames[frames.groupby("match_id")["frame"].transform("size") == 200]
     with tempfile.TemporaryDirectory() as folder:
         copy = Store(Path(folder))
         for table in READS:

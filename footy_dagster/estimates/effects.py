@@ -95,9 +95,13 @@ def _contribution(whole: Slopes, completion: Slopes) -> tuple[Mixture, np.ndarra
         )
     )
     known = steady.posterior()
+    # Weights by each player's own variance would mute the very players who scored more.
+    information = whole.information * rest.measured
+    noise = np.where(rest.measured, rest.variance, 0) * information
+    precision = information * _peer_ratio(whole, rest.measured, noise)
     prior_doubt = (rest.scale / steady.scale) ** 2 / 4
-    doubt = 1 / (1 / prior_doubt + _peer_total(whole, known.mean**2 / rest.variance))
-    extra = doubt * _peer_total(whole, known.mean * rest.estimate / rest.variance)
+    doubt = 1 / (1 / prior_doubt + _peer_total(whole, precision * known.mean**2))
+    extra = doubt * _peer_total(whole, precision * known.mean * rest.estimate)
     unexplained = shrink(
         rest.estimate - extra * known.mean, rest.variance + extra**2 * known.variance, rest.scale
     )
