@@ -42,7 +42,7 @@ def add(home: Home, paths: Sequence[Path], provider: str | None = None, *, insis
     """Take every file that we can read among `paths`. If there is none and we `insist`, that is an error."""
     if provider is not None and provider not in kinds.PROVIDERS:
         raise FootyError(f"There is no provider {provider!r}. Choose from: {', '.join(kinds.PROVIDERS)}.")
-    files = [found for path in paths for found in _walk(home, path.expanduser().resolve())]
+    files = [found for path in paths for found in _walk(home, _absolute(path))]
     scratch = home.raw / ".adding"
     with home.lock():
         shutil.rmtree(scratch, ignore_errors=True)
@@ -62,6 +62,12 @@ def add(home: Home, paths: Sequence[Path], provider: str | None = None, *, insis
             shutil.rmtree(scratch, ignore_errors=True)
 
 
+def _absolute(path: Path) -> Path:
+    """A link to a file keeps its own name, which may say what the file is."""
+    path = path.expanduser()
+    return path.parent.resolve() / path.name if path.is_file() else path.resolve()
+
+
 def _walk(home: Home, path: Path) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether the user named it himself."""
     if path.is_file():
@@ -69,9 +75,12 @@ def _walk(home: Home, path: Path) -> Iterator[tuple[Path, bool]]:
         return
     if not path.is_dir():
         raise BadFile(path, "does not exist")
-    count = 0
-    for folder, children, names in os.walk(path):
-        children[:] = sorted(c for c in children if not c.startswith(".") and Path(folder, c) != home.root)
+    count, seen = 0, {home.root}
+    for folder, children, names in os.walk(path, followlinks=True):
+        seen.add(Path(folder).resolve())
+        children[:] = sorted(
+            c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen
+        )
         count += len(names)
         if count > MOST_FILES:
             raise BadFile(path, f"has more than {MOST_FILES:,} files. Add its folders one by one")
@@ -172,7 +181,7 @@ def _commit(draft: Batch, folder: Path, earlier: list[Batch]) -> None:
 
 def remove(home: Home, target: str) -> int:
     """Delete the home's copies of what was added from `target`, a path or a name in the raw folder."""
-    path = Path(target).expanduser().resolve()
+    path = _absolute(Path(target))
     count = 0
     with home.lock():
         for batch in all_batches(home):
