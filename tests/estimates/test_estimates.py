@@ -11,6 +11,7 @@ from footy_dagster.estimates.spells import read_records
 from footy_dagster.home import Home
 from footy_dagster.store import Store
 from tests.estimates import homes
+from tests.running import query
 
 SHINER, CHOKER, FRONT_RUNNER = "p-03", "p-17", "p-26"
 
@@ -104,3 +105,29 @@ def test_an_empty_home_builds(tmp_path):
     store = Store(Home.at(tmp_path).tables)
     assert store.files(tables.PRESSURE_EFFECTS)
     assert store.read(tables.PRESSURE_EFFECTS).empty
+
+
+def test_the_estimates_rest_on_the_same_figures_as_the_ratings(demo_home):
+    [(players, worst)] = query(
+        demo_home,
+        """
+        select count(*), max(abs(average - contribution_p90))
+        from player_pressure_effects join player_ratings using (player_id)
+        where measure = 'contribution' and pressure_kind = 'total' and pressure_band = 'all' and minutes > 900
+        """,
+    )
+    assert players > 50
+    assert worst < 0.02
+
+
+def test_volume_repeats_better_than_the_papers_figure(demo_home):
+    repeats = dict(
+        query(
+            demo_home,
+            """
+            select rating, split_half_correlation from rating_reliability
+            where subject = 'player' and pressure_band = 'high' and detail = 'all'
+            """,
+        )
+    )
+    assert repeats["actions_p90"] > repeats["contribution_p90"] + 0.2
