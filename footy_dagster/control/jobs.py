@@ -69,7 +69,9 @@ def link(store: Store, links: pd.DataFrame, model: ControlModel) -> None:
         side[acting] = tracks.squad.side[tracks.squad.team_id == team_id][0]
         squad = players[players["player_id"].isin(actions["player_id"][acting])]
         same_player |= link_players(squad, tracked_players[tracked_players["team_id"] == team_id])
-    rows = link_actions(tracks, actions, side, model, numbered=match_id == event_match_id)
+    # Other providers' events can share the tracking's id too, but not its clock.
+    numbered = match_id == event_match_id and match_id.startswith("metrica-")
+    rows = link_actions(tracks, actions, side, model, numbered=numbered)
     rows = rows.assign(tracked_match_id=match_id, tracked_player_id=actions["player_id"].map(same_player))
     store.write(tables.ACTION_LINKS, rows, match_id)
 

@@ -21,6 +21,15 @@ by_match = partial(step, group="tracking", partitions=TRACKED_MATCHES)
 MOTION = [tables.TRACKED_MATCHES, tables.TRACKS, tables.TRACKED_FRAMES, tables.TRACK_POSITIONS]
 REFERENCE_TRACKING = "the reference surface, fitted on one match of SkillCorner's open data"
 
+# A season's actions share one file, which changes every match day, so each match goes by its own rows.
+LINKED_ACTIONS_DIGESTS = """
+select links.match_id, sum(hash(links, actions, players))
+from fixture_links as links
+join actions on actions.match_id = event_match_id and actions.team_id = event_team_id
+left join (select distinct * from players) as players using (player_id)
+group by all
+"""
+
 
 def _update(
     build: Build,
@@ -154,16 +163,15 @@ def action_links(build: Build) -> None:
 
     store, model = build.store, build.settings.control.model
     teams = pd.concat([store.read(TEAMS), store.read(tables.TRACKED_TEAMS)])
-    matches = store.read(MATCHES)
     names = dict(zip(teams["team_id"], teams["team"], strict=True))
-    links = link_fixtures(store.read(tables.TRACKED_MATCHES), matches, names)
+    links = link_fixtures(store.read(tables.TRACKED_MATCHES), store.read(MATCHES), names)
     store.write(tables.FIXTURE_LINKS, links)
-    parts = dict(zip(matches["match_id"], matches["competition"] + " " + matches["season"], strict=True))
+    with store.connect(ACTIONS, PLAYERS, tables.FIXTURE_LINKS) as connection:
+        digests = dict(connection.sql(LINKED_ACTIONS_DIGESTS).fetchall())
     pairs = {str(match_id): rows for match_id, rows in links.groupby("match_id")}
-    stamps = {}
-    for match_id, rows in pairs.items():
-        events = [store.file(table, parts[rows["event_match_id"].iloc[0]]) for table in (ACTIONS, PLAYERS)]
-        inputs = [store.file(tables.TRACKED_PLAYERS, match_id), *events]
-        stamps[match_id] = _stamp(build, match_id, inputs, model, rows.to_numpy().tolist())
+    stamps = {
+        key: _stamp(build, key, [store.file(tables.TRACKED_PLAYERS, key)], model, digests.get(key))
+        for key in pairs
+    }
     writes = [tables.ACTION_LINKS, tables.LINK_PROBLEMS]
     _update(build, "Linking actions in", stamps, lambda key: _job("link", store, pairs[key], model), writes)
