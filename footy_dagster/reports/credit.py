@@ -17,7 +17,7 @@ SIMULATED = "Simulated data: these matches were never played, and these players 
 
 
 def credit(question: Question) -> str:
-    """Anyone who is rated is compared with all the others, so then every provider of events is named."""
+    """Anyone who is rated is compared with the ranked players, so their providers are named too."""
     ids = literal([one.id for one in question.subjects] or [""])
     own = {
         "match": f"match_id in {ids}",
@@ -26,7 +26,9 @@ def credit(question: Question) -> str:
             select match_id from appearances where player_id in {ids}
             union select match_id from tracks where player_id in {ids}
         )""",
-        "league": "has_events",
+        "league": """simulated or match_id in (
+            select match_id from appearances semi join (from player_ratings where eligible) using (player_id)
+        )""",
     }[question.kind]
     sources = question.reader.connection.sql(
         f"""with own as (select * from matches where {own}),
@@ -36,8 +38,8 @@ def credit(question: Question) -> str:
             select match_id, simulated from tracked_matches
             where event_match_id in (select match_id from own) and {question.kind != "league"}
             union all
-            select match_id, simulated from matches
-            where has_events and (select bool_or(has_events) from own) and {question.kind != "match"}
+            select player_id, false from player_ratings
+            where eligible and (select bool_or(has_events) from own) and {question.kind != "match"}
         )
         select split_part(match_id, '-', 1), bool_or(simulated) from shown group by 1 order by 1"""
     ).fetchall()

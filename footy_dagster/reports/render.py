@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from footy_dagster.reports.figures.style import INK, MUTED, RED, STYLE, Look
 from footy_dagster.reports.section import Panel, Section
@@ -18,6 +19,15 @@ from footy_dagster.reports.section import Panel, Section
 NARROW, WIDE, MARGIN = 4.5, 9.4, 0.2
 DPI = 150
 SIMULATED = "Simulated data"
+
+
+class SteadyLayout(ConstrainedLayoutEngine):
+    """The solver's last digits vary from run to run. Rounded, the same figure gives the same file."""
+
+    def execute(self, fig: Figure) -> None:
+        super().execute(fig)
+        for axes in fig.axes:
+            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(5)))
 
 
 @contextmanager
@@ -39,7 +49,7 @@ def panel_address(panel: Panel, width: float, *, simulated: bool) -> str:
     with styled():
         figure = Figure(
             (width, panel.narrow_height if panel.narrow_height and width == NARROW else panel.height),
-            layout="constrained",
+            layout=SteadyLayout(),
         )
         panel.draw(figure)
         if simulated:
@@ -78,7 +88,7 @@ def picture(section: Section, heading: str, credit: str, kind: str) -> bytes:
     total = header + sum(heights) + footer
     tops = (total - 0.18, total - 0.18 - needed[0], footer - 0.08, footer - 0.08 - needed[2])
     with styled():
-        figure = Figure((width, total), layout=ConstrainedLayoutEngine(w_pad=0.15))
+        figure = Figure((width, total), layout=SteadyLayout(w_pad=0.15))
         for text, size, colour, top in zip(texts, sizes, colours, tops, strict=True):
             look: Look = {"size": size, "color": colour, "weight": "bold" if size == max(sizes) else "normal"}
             figure.text(MARGIN / width, top / total, text, va="top", linespacing=1.3, **look)

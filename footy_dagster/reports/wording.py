@@ -56,6 +56,14 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{whole(count)} {noun if round(count) == 1 else plural or noun + 's'}"
 
 
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def day(moment: pd.Timestamp) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
 def listed(items: Iterable[str]) -> str:
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last

@@ -23,6 +23,16 @@ def _check(out: Path | None, suffixes: tuple[str, ...]) -> None:
         raise FootyError(f"--out must end in {' or '.join(suffixes)}, and {out.name} does not.")
 
 
+def _check_options(name: str, about: str, typed: Typed) -> None:
+    """An option that would change nothing is refused, so that no page seems to be filtered when it is not."""
+    if name not in ("replace", "talents") and (typed.max_age or typed.position or typed.league):
+        raise FootyError("--max-age, --position and --league are for replace and talents.")
+    if name not in ("compare", "signings") and typed.joining:
+        raise FootyError("--joining is for `report compare` and `plot signings`.")
+    if about != "match" and (typed.minute is not None or typed.period):
+        raise FootyError("--minute and --period are for a match.")
+
+
 def _place(out: Path | None, name: str, question: Question, suffix: str) -> Path:
     words = plain_words(" ".join([name, *(subject.name for subject in question.subjects)]))
     file = out or Path("-".join(words)[:60] + suffix)
@@ -34,6 +44,7 @@ def write_report(home: Home, name: str, typed: Typed, out: Path | None = None) -
     """The file, and the finding that it opens with."""
     _check(out, (".html", ".htm"))
     about, answers = catalogue.REPORTS[name]
+    _check_options(name, about, typed)
     with connect(home) as connection:
         question = ask(connection, home, about, typed)
         if question.joining:
@@ -52,6 +63,7 @@ def write_plot(
         raise FootyError("Only control can be animated with --seconds.")
     _check(out, ANIMATIONS if seconds else (".png", ".svg", *(ANIMATIONS if name == "control" else ())))
     about, answer = catalogue.PLOTS[name]
+    _check_options(name, about, typed)
     with connect(home) as connection:
         question = ask(connection, home, "several" if name == "signings" and typed.joining else about, typed)
         heading, source = catalogue.heading(name, question), credit(question)

@@ -62,7 +62,9 @@ def test_the_commands_offer_all_that_there_is_and_load_nothing_heavy():
 def test_each_report_has_its_sections_and_says_everywhere_that_it_is_simulated(
     page, demo_home, ids, kind, subjects, sections
 ):
-    text = page(demo_home, kind, *(ids[subject] for subject in subjects), max_age=40)
+    text = page(
+        demo_home, kind, *(ids[subject] for subject in subjects), max_age=40 if kind == "talents" else None
+    )
     assert set(sections) <= set(titles(text))
     assert "(simulated)" in re.search("<title>.*</title>", text)[0]
     assert "model-labelled" in text
@@ -176,6 +178,17 @@ def test_an_animation_runs_in_real_time(demo_home, ids, tmp_path):
 def test_an_mp4_is_written(demo_home, ids, tmp_path):
     file = write_plot(demo_home, "control", Typed([ids["tracked"]], minute=1), tmp_path / "a.mp4", 0.2)
     assert file.read_bytes()[4:8] == b"ftyp"
+
+
+def test_a_filter_that_would_change_nothing_is_refused(page, demo_home, ids):
+    with pytest.raises(FootyError, match="for replace and talents"):
+        page(demo_home, "player", ids["player"], max_age=21)
+
+
+def test_equal_forecasts_put_nobody_ahead(edited, ids, tmp_path):
+    home = edited("update player_under_pressure set expected_high_p90 = 0.1")
+    file = write_plot(home, "forecasts", Typed([ids["player"], ids["other"]]), tmp_path / "equal.svg")
+    assert "put nobody ahead" in file.read_text()
 
 
 def test_a_file_of_another_kind_is_never_written_over(demo_home, ids, tmp_path):

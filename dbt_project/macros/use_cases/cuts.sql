@@ -55,6 +55,7 @@ with played as (
 select
     player_id, player, full_name, position,
     date_part('year', age(last_day::timestamp, birth_date::timestamp))::integer as age,
+    last_day as age_on,
     teams.team_id, team, latest.league, minutes, matches
 from played
 left join {{ ref('players') }} using (player_id)

@@ -139,6 +139,6 @@ def pairs(figure: FigureBase, counts: pd.DataFrame) -> None:
     freed, makers = (list(map(_short, side)) for side in (counts.columns, counts.index))
     axes.set_xticks(range(len(freed)), freed, rotation=45, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(len(makers)), makers)
-    axes.set(xlabel="Who was freed", ylabel="Who drew the opponent away", ylim=(len(makers) - 0.5, -0.5))
+    axes.set(xlabel="Who was freed", ylabel="Who made the space", ylim=(len(makers) - 0.5, -0.5))
     axes.tick_params(labelsize=9.5, labelcolor=INK, length=0)
     axes.spines[:].set_visible(False)

@@ -29,6 +29,9 @@ RESULTS = {"Won": (BLUE, "^"), "Drew": (GREY, "o"), "Lost": (RED, "v")}
 CARD = [(-0.7, -1), (0.7, -1), (0.7, 1), (-0.7, 1), (-0.7, -1)]
 CARDS = {"yellow_card": ("Yellow card", YELLOW), "red_card": ("Red card", "#8c1010")}
 MOST_LANES = 7
+# For ticks that are years, months, days and less apart. January shows its year.
+DATE_FORMS = ["%Y", "%b", "%d %b", "", "", ""]
+DATE_FORMS_AT_TURNS = ["%Y", "%Y", "%d %b", "%d %b", "", ""]
 
 
 def _label_lanes(axes: Axes, places: list[float], labels: list[str], room: float) -> list[tuple[int, str]]:
@@ -84,7 +87,12 @@ def season(figure: FigureBase, fixtures: pd.DataFrame) -> None:
     margin = max((fixtures["kickoff"].max() - fixtures["kickoff"].min()) / 50, pd.Timedelta(days=2))
     axes.set_xlim(fixtures["kickoff"].min() - margin, fixtures["kickoff"].max() + margin)
     dates = AutoDateLocator(minticks=3, maxticks=int(1.3 * inches(figure)))
-    axes.xaxis.set(major_locator=dates, major_formatter=ConciseDateFormatter(dates, show_offset=False))
+    axes.xaxis.set(
+        major_locator=dates,
+        major_formatter=ConciseDateFormatter(
+            dates, formats=DATE_FORMS, zero_formats=DATE_FORMS_AT_TURNS, show_offset=False
+        ),
+    )
     axes.set(ylim=(0.2, 1.03), yticks=[0.25, 0.5, 0.75, 1], ylabel="Pre-game pressure")
     axes.grid(axis="y")
     changes = fixtures[fixtures["new_coach"]]
@@ -128,6 +136,7 @@ def match_story(
         before[period] + minute: wording.PERIOD_STARTS[period - 1] + minute
         for period in lengths.index
         for minute in ((0, 15, 30) if period <= 2 else (0,))
+        if minute < lengths[period]
     }
     if lengths.index.max() == 2:
         ticks[before[2] + 45] = 90

@@ -111,13 +111,17 @@ def throw_ins(question: Question) -> Section:
         charts.append(Panel(f"{title}: where they go", draw, 2.2))
     low, high = by_band.values()
     direction = (high["share"].fillna(0) - low["share"].fillna(0)).abs().idxmax()
+    apart = max(side["share_low"][direction] for side in (low, high)) > min(
+        side["share_high"][direction] for side in (low, high)
+    )
     own, league = (
         [f"{whole(100 * side[column].fillna(0)[direction])}%" for side in (low, high)]
         for column in ("share", "league_share")
     )
     return Section(
         "Throw-ins",
-        f"{team.name} threw {direction} {own[0]} of the time under low pressure and {own[1]} under high. "
+        f"{team.name} threw {direction} {own[0]} of the time under low pressure and {own[1]} under high"
+        f"{'' if apart else ', though the two intervals overlap'}. "
         f"The rest of the league went from {league[0]} to {league[1]}.",
         [*maps, *charts],
         f"{RAW} The league is every other team in its competitions.",

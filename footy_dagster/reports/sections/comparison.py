@@ -32,6 +32,12 @@ def forecast_panel(title: str, estimates: pd.DataFrame, name: str = "player") ->
     return Panel(title, draw, rows.height(len(estimates), 0.27))
 
 
+def leader(estimates: pd.DataFrame) -> pd.Series | None:
+    """The row with the highest forecast. With little data, everyone has the same and nobody leads."""
+    top = estimates[estimates["expected_high_p90"] > estimates["expected_high_p90"].max() - 1e-6]
+    return top.iloc[0] if len(top) == 1 else None
+
+
 def verdicts(estimates: pd.DataFrame, name: str = "player") -> str:
     clear = estimates[estimates["verdict"].isin(["shines", "chokes"])]
     if clear.empty:
@@ -70,6 +76,13 @@ def people_columns(profiles: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
+def age_note(question: Question) -> str:
+    days = question.reader.query(f"select distinct age_on from {question.reader.call('player_profiles')}")
+    return "".join(
+        f" Ages are on {wording.day(day)}, the last day of the data." for day in days["age_on"].dropna()
+    )
+
+
 def pressure_columns(estimates: pd.DataFrame) -> dict[str, pd.Series]:
     return {
         "Forecast per 90": estimates["expected_high_p90"].map(number),
@@ -89,13 +102,18 @@ def forecasts(question: Question) -> Section:
             _of_subjects(question, question.reader.call("player_profiles")).reindex(estimates.index)
         )
     columns |= {"Minutes": estimates["minutes"].map(whole)} | pressure_columns(estimates)
+    finding = "The forecasts under high pressure put nobody ahead."
+    if (best := leader(rated)) is not None:
+        finding = (
+            f"{best['name']} has the highest forecast under high pressure, "
+            f"{number(best['expected_high_p90'])} goals of contribution per 90."
+        )
     return Section(
         "Under high pressure",
-        f"{rated['name'].iloc[0]} has the highest forecast under high pressure, "
-        f"{number(rated['expected_high_p90'].iloc[0])} goals of contribution per 90. "
-        f"{verdicts(rated, 'name')}",
+        f"{finding} {verdicts(rated, 'name')}",
         [replace(forecast_panel("Forecast and raw figure", rated, "name"), wide=True)],
-        f"{FORECAST_NOTE} Both use all matches, whatever the cut.",
+        f"{FORECAST_NOTE} Both use all matches, whatever the cut."
+        + (age_note(question) if question.kind == "player" else ""),
         pd.DataFrame(columns),
     )
 

@@ -35,11 +35,8 @@ def band_ratings(question: Question) -> pd.DataFrame:
     """The subject's row for each band. Without one, nothing else about his actions can be said either."""
     rated = own_rows(question, question.reader.call(f"{question.kind}_ratings_in")).set_index("pressure_band")
     if rated.empty or not rated.loc["all", "minutes"] > 0:
-        where = "the warehouse" if question.reader.cut == Cut() else "this cut"
-        raise Missing(
-            f"{question.subject.name} has no rated minutes in {where}. Ratings under pressure "
-            "need event data."
-        )
+        why = ". They come from event data" if question.reader.cut == Cut() else " in this cut"
+        raise Missing(f"{question.subject.name} has no rated minutes{why}.")
     return rated
 
 
@@ -61,6 +58,8 @@ def _typical(estimate: pd.Series) -> str:
 
 
 def _yardstick(question: Question, estimate: pd.Series) -> str:
+    if estimate["minutes"] < question.reader.select("minutes_needed")["minutes"].iloc[0]:
+        return f", though on {counted(estimate['minutes'], 'minute')} that leans heavily on the average"
     if pd.isna(estimate.get("position")):
         return ""
     average = question.reader.select(

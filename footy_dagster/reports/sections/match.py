@@ -36,14 +36,17 @@ def _turn(match: pd.Series, frames: pd.DataFrame) -> str:
         return f"{drew}At best, the chances of a win for {match['home']} and {match['away']} were {chances}."
     side = "home" if home > away else "away"
     chance = frames[f"p_{side}"]
+    extra = " after extra time" if frames["period"].max() > 2 else ""
     won = (
-        f"{match[side]} won {max(home, away)}\N{EN DASH}{min(home, away)}, from a "
-        f"{_percent(chance.iloc[0])} chance at kick-off"
+        f"{match[side]} won {max(home, away)}\N{EN DASH}{min(home, away)}{extra}, "
+        f"from a chance of {_percent(chance.iloc[0])} at kick-off"
     )
-    if chance.min() > chance.iloc[0] - 0.05:
+    behind = chance[(frames["home_goals"] - frames["away_goals"]) * (home - away) < 0]
+    if behind.empty:
         return f"{won}."
-    worst = frames.loc[chance.idxmin()]
-    return f"{won} and {_percent(chance.min())} at {wording.clock(worst['minute'], int(worst['period']))}."
+    worst = frames.loc[behind.idxmin()]
+    when = wording.clock(worst["minute"], int(worst["period"]))
+    return f"{won} and {_percent(behind.min())} when behind at {when}."
 
 
 def story(question: Question) -> Section:

@@ -10,14 +10,18 @@ from footy_dagster.reports.names import Named
 from footy_dagster.reports.section import Missing, Panel, Question, Section
 from footy_dagster.reports.sections.comparison import (
     FORECAST_NOTE,
+    age_note,
     estimates_of,
     forecast_panel,
+    leader,
     people_columns,
     pressure_columns,
     verdicts,
 )
 from footy_dagster.reports.sections.estimates import band_ratings, shortfall
 from footy_dagster.reports.wording import distinct, number, whole
+
+YOUNG = 21
 
 
 def _candidates(question: Question) -> pd.DataFrame:
@@ -44,15 +48,14 @@ def replacements(question: Question) -> Section:
     player, found = question.subject, _candidates(question)
     estimates = estimates_of(with_candidates(question))
     finding = f"{found['player'].iloc[0]} plays most like {player.name}."
-    if found["expected_high_p90"].notna().any():
-        best = found.loc[found["expected_high_p90"].idxmax()]
+    if (best := leader(found)) is not None:
         finding += (
             f" Of the {len(found)} most alike, {best['player']} has the highest forecast under "
             "high pressure: "
             f"{number(best['expected_high_p90'])} goals per 90, against "
-            f"{number(estimates['expected_high_p90'].iloc[0])} "
-            f"for {player.name}. {verdicts(found)}"
+            f"{number(estimates['expected_high_p90'].iloc[0])} for {player.name}."
         )
+    finding += f" {verdicts(found)}"
     likeness = partial(
         rows.bars,
         labels=list(estimates["name"]),
@@ -67,14 +70,14 @@ def replacements(question: Question) -> Section:
         finding,
         [Panel(f"Likeness to {player.name}", likeness, forecast.height), forecast],
         "Likeness compares how often each type of action is made and what it contributes. "
-        f"{FORECAST_NOTE} {shortfall(question, band_ratings(question))}",
+        f"{FORECAST_NOTE}{age_note(question)} {shortfall(question, band_ratings(question))}",
         pd.DataFrame(columns | {"Likeness": found["likeness"].map(whole)} | pressure_columns(found)),
     )
 
 
 def _young(question: Question) -> pd.DataFrame:
     reader = question.reader
-    call = reader.call("young_players", **question.filters)
+    call = reader.call("young_players", **question.filters | {"max_age": question.max_age or YOUNG})
     found = reader.query(
         f"select * from {call} where pressure_band = 'all' order by contribution_p90 desc limit "
         f"{question.top}"
@@ -98,13 +101,13 @@ def talents(question: Question) -> Section:
     draw = partial(rows.grid, cells=cells, shades=cells / 100, digits=0)
     return Section(
         "Young players",
-        f"{best['player']} ({best['team']}, {best['age']}) stands out most, with "
+        f"Of those aged {question.max_age or YOUNG} or under, {best['player']} ({best['team']}, "
+        f"{best['age']}) stands out most, with "
         f"{number(best['contribution_p90'])} "
         f"goals of contribution per 90: percentile {whole(best['contribution_percentile'])} among "
         "ranked players of all ages.",
         [Panel("Percentiles of contribution per 90", draw, 0.5 + 0.3 * len(found), wide=True)],
-        "Over all minutes, among ranked players of every age and position. Ages are on the last day "
-        "of the data.",
+        f"Over all minutes, among ranked players of every age and position.{age_note(question)}",
         pd.DataFrame(
             {"Player": found["player"]}
             | people_columns(found)

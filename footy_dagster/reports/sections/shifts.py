@@ -20,11 +20,12 @@ MEASURES = {
 }
 # A mean of fewer actions has a standard error that cannot be trusted.
 FEWEST_ACTIONS = 8
+FEWEST_MINUTES = 90
 CHOICES = ["cross", "dribble", "take_on", "shot"]
 GROUPS = {"offensive": "Attack", "passes": "Passing", "defensive": "Defence"}
 RAW = (
     "Raw figures with 90% intervals. The bands also differ in the score, as high pressure mostly "
-    "means chasing "
+    "means needing "
     "a goal, so a gap here is not proof of nerve."
 )
 
@@ -32,10 +33,11 @@ RAW = (
 def _shifts(question: Question) -> pd.DataFrame:
     minutes = band_ratings(question)["minutes"]
     shifts = question.reader.select(question.reader.call(f"{question.kind}_shifts", question.subject.id))
-    if shifts["change_low"].isna().all():
+    if minutes[["low", "high"]].min() < FEWEST_MINUTES or shifts["change_low"].isna().all():
         raise Missing(
             f"{question.subject.name} has {whole(minutes['low'])} minutes under low pressure and "
-            f"{whole(minutes['high'])} under high. Comparing them takes at least two matches with each."
+            f"{whole(minutes['high'])} under high. Comparing them takes {FEWEST_MINUTES} of each, in "
+            "at least two matches."
         )
     return shifts.set_index(["measure", "action_type"])
 

@@ -9,11 +9,10 @@ from footy_dagster.reports import wording
 from footy_dagster.reports.figures import rows, timelines
 from footy_dagster.reports.figures.style import INK
 from footy_dagster.reports.section import Missing, Panel, Question, Section
-from footy_dagster.reports.sections.comparison import FORECAST_NOTE, forecast_panel, verdicts
+from footy_dagster.reports.sections.comparison import FORECAST_NOTE, forecast_panel, leader, verdicts
 from footy_dagster.reports.sections.estimates import PER_90, band_ratings
 from footy_dagster.reports.wording import counted, distinct, number, whole
 
-TIMES = {1: "once", 2: "twice"}
 MOST_SEASONS = 3
 MOST_IN_A_POSITION = 8
 MOST_SIGNINGS = 12
@@ -31,7 +30,7 @@ def season(question: Question) -> Section:
     )
     fixtures = fixtures.dropna(subset="kickoff").sort_values(["kickoff", "match_id"])
     if fixtures.empty:
-        raise Missing(f"{team.name} has no dated match with a pre-game pressure. That needs event data.")
+        raise Missing(f"{team.name} has no match with both a date and event data, so no season to show.")
     margin = np.sign(fixtures["goals_for"] - fixtures["goals_against"])
     fixtures["result"] = margin.map({1: "Won", 0: "Drew", -1: "Lost"})
     fixtures["new_coach"] = fixtures["new_coach"].fillna(False).astype(bool)
@@ -41,10 +40,10 @@ def season(question: Question) -> Section:
     peak, changes = fixtures.loc[fixtures["pressure"].idxmax()], fixtures["new_coach"].sum()
     finding = (
         f"Pressure on {team.name} peaked before the match against {peak['opponent']} on "
-        f"{peak['kickoff'].day} {peak['kickoff']:%B %Y}, at {number(peak['pressure'])}."
+        f"{wording.day(peak['kickoff'])}, at {number(peak['pressure'])}."
     )
     if changes:
-        finding += f" The coach changed {TIMES.get(changes, f'{changes} times')}, stand-ins included."
+        finding += f" The coach changed {wording.times(changes)}, stand-ins included."
     return Section(
         "Pressure before each match",
         finding,
@@ -71,9 +70,9 @@ def line_up(question: Question) -> Section:
         raise Missing(f"No player of {team.name} has a forecast under pressure.")
     lines = dict(list(squad.groupby(squad["position"].fillna("player"), sort=False)))
     leaders = [
-        f"{line['player'].iloc[0]} of the {position}s"
+        f"{best['player']} of the {position}s"
         for position, line in lines.items()
-        if position != "goalkeeper"
+        if position != "goalkeeper" and (best := leader(line)) is not None
     ]
     return Section(
         "Who to pick when it is tense",
@@ -83,8 +82,7 @@ def line_up(question: Question) -> Section:
             for position, line in reversed(lines.items())
         ],
         f"Players with at least {REGULAR_SHARE:.0%} of the team's minutes. {FORECAST_NOTE} "
-        "Contribution counts what is "
-        "done on the ball, so it favours a full back over a centre back.",
+        "Contribution counts what is done on the ball, so it favours a full back over a centre back.",
     )
 
 

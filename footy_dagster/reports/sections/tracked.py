@@ -9,7 +9,7 @@ from footy_dagster.reports import moments
 from footy_dagster.reports.figures import surfaces
 from footy_dagster.reports.reader import literal
 from footy_dagster.reports.section import Missing, Panel, Question, Section
-from footy_dagster.reports.wording import counted, distinct, number, whole
+from footy_dagster.reports.wording import counted, distinct, number, times, whole
 
 MOST_LISTED = 10
 UNSEEN = "Only players whom the cameras saw are counted."
@@ -94,7 +94,7 @@ def _seen(question: Question) -> pd.DataFrame:
         )
     seen = reader.query(
         "select * from player_space join players using (player_id) join teams using (team_id) "
-        f"where minutes_seen > 0 and {chosen} order by occupation_gain desc, minutes_seen desc, "
+        f"where minutes_seen > 0 and {chosen} order by occupation_gain desc, owned_space desc, "
         "player_id, match_id"
     )
     if seen.empty:
@@ -118,9 +118,9 @@ def space_won(question: Question) -> Section:
         minutes, bands = seen["minutes_seen"].sum(), _by_band(question, seen)
         return Section(
             "Space won",
-            f"{question.subject.name} gained space {counted(seen['gains'].sum(), 'time')}, and drew "
+            f"{question.subject.name} gained space {times(seen['gains'].sum())}, and drew "
             "an opponent off a "
-            f"teammate {counted(seen['generations'].sum(), 'time')}, in {number(minutes, 1)} minutes "
+            f"teammate {times(seen['generations'].sum())}, in {number(minutes, 1)} minutes "
             "of live play on camera.",
             [_map(question, f"In {counted(len(seen), 'tracked match', 'tracked matches')}", seen)],
             f"{GAINS} These are raw figures.",
@@ -132,7 +132,7 @@ def space_won(question: Question) -> Section:
         "Space won",
         f"{first['player']} won most space, with {counted(first['gains'], 'gain')}."
         if first["gains"]
-        else "Nobody's owned space rose enough to count as a gain.",
+        else f"{first['player']} owned most space. Nobody's rose enough to count as a gain.",
         [
             _map(question, f"{row['player']} ({row['team']})", leaders.loc[[index]])
             for index, row in leaders.iterrows()
@@ -143,6 +143,7 @@ def space_won(question: Question) -> Section:
                 "Player": top["player"],
                 "Team": top["team"],
                 "Minutes seen": top["minutes_seen"].map(partial(number, digits=1)),
+                "Space owned": top["owned_space"].map(partial(number, digits=3)),
                 "Gains": top["gains"].map(whole),
                 "Space gained": top["occupation_gain"].map(number),
                 "Space lost": top["occupation_loss"].map(number),
@@ -205,8 +206,8 @@ def space_made(question: Question) -> Section:
     top = own.iloc[0]
     return Section(
         "Who makes space for whom",
-        f"The commonest pair was {top['maker']} drawing an opponent off {top['freed']}: "
-        f"{counted(top['times'], 'time')}.",
+        f"Space was most often made by {top['maker']}, drawing an opponent off {top['freed']}: "
+        f"{times(top['times'])}.",
         panels,
         f"Times that an opponent left one player to follow another, for up to {MOST_LISTED} of the "
         f"most involved. {UNSEEN}",
