@@ -110,3 +110,10 @@ def test_a_build_goes_on_past_damaged_matches(club, layout, count):
         union all
         select match_id from incidents where team_id is null"""
     assert club.column(unsound) == []
+
+
+def test_a_message_that_quotes_broken_text_can_be_stored(club):
+    files = writers.impect()
+    files["events/events_9.json"][0]["squadId"] = "\ud800"
+    [problem] = club.add(files).build().problems
+    assert problem.endswith("is not in Impect's layout (Unknown team_id ?)")

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from footy_dagster.errors import BadFile
 from footy_dagster.freshness import digest
-from footy_dagster.sources.events.source import MISFITS, SOURCE_TABLES, Source, as_arrow, misfit, rows_of
+from footy_dagster.sources.events.source import SOURCE_TABLES, Source, as_arrow, misfit, rows_of
 from footy_dagster.sources.library import Batch
 from footy_dagster.store import Store, replacing
 from footy_dagster.tables import Table
@@ -50,6 +50,11 @@ def _identities(sources: Sequence[Source], version: str) -> Iterator[tuple[str, 
         )
 
 
+def printable(text: str) -> str:
+    """Messages quote from files, and half a surrogate pair could not be stored."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 def _read(source: Source) -> tuple[dict[Table, pa.Table], str | None]:
     """A full disk or memory is no fault of the file's, and stops the build."""
     try:
@@ -59,7 +64,9 @@ def _read(source: Source) -> tuple[dict[Table, pa.Table], str | None]:
             {},
             error.problem if error.file == source.file else f"needs {error.file.name}, which {error.problem}",
         )
-    except (*MISFITS, duckdb.DataError, duckdb.InvalidInputException) as error:
+    except (OSError, MemoryError, ImportError, duckdb.OperationalError):
+        raise
+    except Exception as error:  # kloppy raises whatever an odd file makes it run into
         return {}, misfit(error, "the usual")
 
 
@@ -122,7 +129,7 @@ class Readings:
         ledger = []
         for key, source in sources.items():
             tables, problem = _read(source)
-            ledger.append((key, bundle, problem))
+            ledger.append((key, bundle, problem and printable(problem)))
             for table, rows in tables.items():
                 if len(rows):
                     found.setdefault(table, []).append(

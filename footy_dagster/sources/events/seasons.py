@@ -12,7 +12,7 @@ import pyarrow as pa
 from footy_dagster.actions.assemble import assemble
 from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
 from footy_dagster.freshness import digest
-from footy_dagster.sources.events.readings import Reading, Readings
+from footy_dagster.sources.events.readings import Reading, Readings, printable
 from footy_dagster.sources.events.source import Record, rows_of
 from footy_dagster.sources.events.twins import find_twins
 from footy_dagster.tables import Table
@@ -82,8 +82,8 @@ class Seasons:
             (
                 found.source,
                 age,
-                f"{found.file.parent.name}/{found.file.name}",
-                found.lineage,
+                printable(f"{found.file.parent.name}/{found.file.name}"),
+                printable(found.lineage),
                 found.bundle,
                 found.problem,
             )
