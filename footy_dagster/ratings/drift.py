@@ -49,7 +49,7 @@ def _of_others(totals: Floats, providers: Integers) -> Floats:
     return sums[providers] - totals
 
 
-def _information(tries: Floats, offsets: Floats) -> tuple[Floats, Floats]:
+def _information(tries: np.ndarray, offsets: Floats) -> tuple[Floats, Floats]:
     """The successes expected of binned tries, and their variance."""
     chances = expit(BIN_ODDS + offsets[..., None])
     return (tries * chances).sum(axis=-1), (tries * chances * (1 - chances)).sum(axis=-1)
@@ -78,7 +78,7 @@ def measure_drift(play: Play, match_ids: pa.ChunkedArray, rated: Mapping[str, np
     odds = np.rint(logit(rated["p_success"][rows]) / BIN_WIDTH).clip(-BINS_EACH_SIDE, BINS_EACH_SIDE)
     shape = len(names), len(TYPES), len(BIN_ODDS)
     bins = cell * shape[2] + odds.astype(int) + BINS_EACH_SIDE
-    tries = np.bincount(bins, minlength=np.prod(shape)).reshape(shape)
+    tries = np.bincount(bins, minlength=np.prod(shape)).reshape(shape).astype(float)
     successes = np.bincount(cell, play.result[rows] == SUCCESS, shape[0] * shape[1]).reshape(shape[:2])
 
     # A match's 800 passes share its teams and its weather, so they count for fewer.

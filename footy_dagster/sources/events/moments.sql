@@ -53,12 +53,13 @@ select
             when against.start is not null then seen_by(team_id, opponent_id, against.start)
             -- Some providers record an own goal as the other team saw it.
             when kind = 'own_goal' and start.x > 52.5 then seen_by(team_id, opponent_id, start)
+            when kind = 'shot_penalty' then on_pitch(94, 34)
             when start is not null then start
             -- These get their usual position, and a goal with no position is still a goal.
             when kind in ('goalkick', 'own_goal') then on_pitch(5.5, 34)
             when kind = 'keeper_save' then on_pitch(2, 34)
             when starts_with(kind, 'keeper') then on_pitch(7, 34)
-            when kind = 'shot_penalty' or (starts_with(kind, 'shot') and result = 'success') then on_pitch(94, 34)
+            when starts_with(kind, 'shot') and result = 'success' then on_pitch(94, 34)
         end as start
     ),
     against is not null as meets_take_on
