@@ -74,7 +74,7 @@ def test_shots_are_at_the_right_goal_in_every_period(mixed):
     nearest = mixed.rows(
         "select match_id, min(start_x) from actions where action_type like 'shot%' group by all"
     )
-    assert {match for match, x in nearest if x > 52.5} == {*SCORES, "sportec-DFL-MAT-003BN1"}
+    assert [x > 52.5 for _, x in nearest] == [True] * 8
 
 
 def test_a_team_plays_eleven_times_the_match_less_what_red_cards_cost(mixed):
