@@ -65,9 +65,7 @@ def summary(rows: pd.DataFrame) -> pd.Series:
     figures = rows.filter(regex="log_loss|decision").mean()
     for name in ("execution", "execution_corrected"):
         by_type = rows.groupby("action_type")[name].agg(["mean", "count"]).dropna()
-        figures[name.replace("execution", "type_bias")] = np.average(
-            by_type["mean"].abs(), weights=by_type["count"]
-        )
+        figures[name.replace("execution", "type_bias")] = np.average(by_type["mean"].abs(), weights=by_type["count"])
     figures["chances_over_p_scores"] = rows["chances"].sum() / rows["p_scores"].sum()
     return figures.sort_index()
 
@@ -96,13 +94,9 @@ def main() -> None:
         moved = []
         for first in range(0, number.max() + 2 - size, size):
             rows = (number >= first) & (number < first + size)
-            drift = measure_drift(
-                play.only(rows), ids.filter(rows), {name: rated[name][rows] for name in rated}
-            )
+            drift = measure_drift(play.only(rows), ids.filter(rows), {name: rated[name][rows] for name in rated})
             moved.append(np.mean(drift.decision != 0) if drift else 0)
-        print(
-            f"In seasons of {size} of its matches, {np.mean(moved):.0%} are corrected though nothing drifts."
-        )
+        print(f"In seasons of {size} of its matches, {np.mean(moved):.0%} are corrected though nothing drifts.")
 
 
 if __name__ == "__main__":

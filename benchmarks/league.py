@@ -29,9 +29,7 @@ RATES = """
 
 def rates(file: Path | str) -> pd.Series:
     with duckdb.connect() as connection:
-        connection.execute(
-            "create table events as select matchId, eventName, tags from read_json(?)", [str(file)]
-        )
+        connection.execute("create table events as select matchId, eventName, tags from read_json(?)", [str(file)])
         return connection.sql(RATES).df().set_index("event")["rate"]
 
 

@@ -50,9 +50,7 @@ def plain_features(play: Play, rows, end, with_result: bool) -> np.ndarray:
 
 
 def plain_lightgbm(features, target, tested) -> np.ndarray:
-    return lightgbm.train({"objective": "binary", "verbose": -1}, lightgbm.Dataset(features, target)).predict(
-        tested
-    )
+    return lightgbm.train({"objective": "binary", "verbose": -1}, lightgbm.Dataset(features, target)).predict(tested)
 
 
 def print_auc(name: str, side: str, happened, predicted, is_goal) -> None:
@@ -63,8 +61,7 @@ def print_auc(name: str, side: str, happened, predicted, is_goal) -> None:
 
 def state_figures(name: str, training: Play, tested: Play, rated) -> None:
     features = [
-        plain_features(play, np.arange(len(play)), (play.end_x, play.end_y), True)
-        for play in (training, tested)
+        plain_features(play, np.arange(len(play)), (play.end_x, play.end_y), True) for play in (training, tested)
     ]
     for side, target in zip(SIDES, goals_ahead(training), strict=True):
         models = {
@@ -85,9 +82,7 @@ def success_figures(training: Play, tested: Play, rater: Rater, rated) -> None:
         features = [plain_features(play, own, rater.ends.intended(play, own), False) for play, own in pairs]
         target, happened = (play.result[own] == SUCCESS for play, own in pairs)
         plain = auc_pr(happened, plain_lightgbm(features[0], target, features[1]))
-        print(
-            f"{name:<20}{happened.mean():>10.4f}{auc_pr(happened, rated['p_success'][rows[1]]):>8.4f}{plain:>8.4f}"
-        )
+        print(f"{name:<20}{happened.mean():>10.4f}{auc_pr(happened, rated['p_success'][rows[1]]):>8.4f}{plain:>8.4f}")
     bins = evaluate(tested, rated)[1].query("model == 'success'")
     print(
         f"Calibration over all types: mean gap {calibration_error(bins):.4f}, largest {(bins['predicted'] - bins['observed']).abs().max():.4f}"
@@ -105,12 +100,10 @@ def next_state_figures(tested: Play, rated) -> None:
     for side, baseline in baselines.items():
         print(f"  P({side}) {squared_error(rated[f'p_{side}'], rated[f'usual_{side}']) / baseline:.3f}")
     shots = of_type(tested.type, SHOTS)
-    luck = np.square(
-        rated["execution"][shots] * (1 - rated["p_scores"][shots & ~tested.goal].mean())
-    ).sum() / len(tested)
-    print(
-        f"  Whether shots go in, once they are taken, is alone {luck / baselines['scores']:.3f} for P(scores)"
+    luck = np.square(rated["execution"][shots] * (1 - rated["p_scores"][shots & ~tested.goal].mean())).sum() / len(
+        tested
     )
+    print(f"  Whether shots go in, once they are taken, is alone {luck / baselines['scores']:.3f} for P(scores)")
 
 
 def peer_figures(data: Path, training_ids, tested_ids) -> None:
@@ -124,14 +117,10 @@ def peer_figures(data: Path, training_ids, tested_ids) -> None:
         for ids in (training_ids, tested_ids)
     )
     del matches
-    model = VAEP().fit(training[1], training[2], random_state=0)
+    model = VAEP().fit(training[1], training[2], fit_params={"verbose": False}, random_state=0)
     predicted = model._estimate_probabilities(tested[1])
     named = [add_names(tables[0]) for tables in (training, tested)]
-    is_goal = (
-        named[1]
-        .eval("result_name == 'owngoal' or (type_name in @SHOTS and result_name == 'success')")
-        .to_numpy()
-    )
+    is_goal = named[1].eval("result_name == 'owngoal' or (type_name in @SHOTS and result_name == 'success')").to_numpy()
     for side in SIDES:
         print_auc(
             "silly-kicks, its own actions",

@@ -34,7 +34,7 @@ def report(name: str, rater: Rater, tested) -> None:
 
 def main() -> None:
     real, other = (Store(Home.at(root).tables) for root in sys.argv[1:3])
-    matches = real.read(MATCHES).query("not is_cup")
+    matches = real.read(MATCHES).query("not is_cup and match_id.str.startswith('wyscout-')")
     league = matches["competition"].min()
     inside, outside = (
         training_matches(list(matches["match_id"][(matches["competition"] == league) == same]))
@@ -51,9 +51,7 @@ def main() -> None:
         print(f"\n{title}\n{'Log loss':<28}{'scores':>10}{'concedes':>10}{'success':>10}")
         report("reference", reference, tested)
         for size in sizes:
-            report(
-                f"own, a home of {size}", Rater.fit(load(store, pool[TESTED : TESTED + size // 2])), tested
-            )
+            report(f"own, a home of {size}", Rater.fit(load(store, pool[TESTED : TESTED + size // 2])), tested)
 
 
 if __name__ == "__main__":

@@ -58,11 +58,7 @@ def predictions(tracks):
 
 
 def main(folders):
-    print(
-        "| Match | Passes | Kept | Model | Right player | AUC for the team | Brier score |\n"
-        + "|---" * 7
-        + "|"
-    )
+    print("| Match | Passes | Kept | Model | Right player | AUC for the team | Brier score |\n" + "|---" * 7 + "|")
     for folder in folders:
         (files,) = find_matches(sorted(folder.iterdir()))[0]
         kept, results = predictions(Tracks.of(read_match(files)).with_bridged_ball())
@@ -72,10 +68,7 @@ def main(folders):
             print(f"| {files.layout.provider} | {len(kept)} | {kept.mean():.0%} | {model} | {scores} |")
         if min(kept.sum(), (~kept).sum()) >= 20:
             draws = np.random.default_rng(0).integers(len(kept), size=(1000, len(kept)))
-            aucs = [
-                [roc_auc_score(kept[rows], control[rows]) for control, _ in results.values()]
-                for rows in draws
-            ]
+            aucs = [[roc_auc_score(kept[rows], control[rows]) for control, _ in results.values()] for rows in draws]
             low, high = np.quantile(np.diff(aucs), [0.05, 0.95])
             print(f"| | | | Spearman's lead, 90% interval | | {low:+.3f} to {high:+.3f} | |")
 

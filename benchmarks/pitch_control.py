@@ -62,9 +62,7 @@ def main(folder):
     sample = np.linspace(0, len(tracks) - 1, PEER_FRAMES, dtype=int)
     frames = [peer_rows(tracks, row) for row in sample]
     requests = [((1, 1, row), 1, False) for row in sample]
-    print(
-        "| Model | Cells | Footy, µs a frame | silly-kicks, µs a frame | Times as fast |\n" + "|---" * 5 + "|"
-    )
+    print("| Model | Cells | Footy, µs a frame | silly-kicks, µs a frame | Times as fast |\n" + "|---" * 5 + "|")
     for model, (method, parameters) in PEER.items():
         for cells in ((105, 68), (200, 200)):
             options = {"method": method, "params": parameters(grid_cells_x=cells[0], grid_cells_y=cells[1])}
@@ -72,9 +70,7 @@ def main(folder):
             # The peer gets the faster of its two interfaces.
             theirs = min(
                 microseconds(partial(one_by_one, frames, **options), PEER_FRAMES),
-                microseconds(
-                    partial(compute_pitch_control_batch, pd.concat(frames), requests, **options), PEER_FRAMES
-                ),
+                microseconds(partial(compute_pitch_control_batch, pd.concat(frames), requests, **options), PEER_FRAMES),
             )
             print(f"| {model} | {cells[0]} x {cells[1]} | {ours:.1f} | {theirs:,.0f} | {theirs / ours:.0f} |")
 

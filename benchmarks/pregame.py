@@ -36,16 +36,12 @@ FIVETHIRTYEIGHT = {"team1": "home_team", "team2": "away_team", "score1": "home_g
 
 def ranker_figures(fixtures: pd.DataFrame, inputs: pd.DataFrame, held_out: np.ndarray) -> None:
     pairs = rating.shipped_pairs("judgments", fixtures)
-    print(
-        f"Ranker, {len(pairs)} training pairs, cross-validated by fixture: {agreement(held_out, pairs):.3f}"
-    )
+    print(f"Ranker, {len(pairs)} training pairs, cross-validated by fixture: {agreement(held_out, pairs):.3f}")
     print(f"  importance alone: {agreement(inputs['importance'].to_numpy(), pairs):.3f}")
     print(rating.default_ranker(fixtures, inputs)[1][["metric", "value", "baseline", "tested_rows"]])
 
 
-def importance_figures(
-    fixtures: pd.DataFrame, matches: pd.DataFrame, teams: pd.DataFrame, data: Path
-) -> None:
+def importance_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, teams: pd.DataFrame, data: Path) -> None:
     theirs = pd.read_csv(data / "fivethirtyeight" / "spi_matches.csv").rename(columns=FIVETHIRTYEIGHT)
     theirs = history.result_games(theirs.assign(source=0, date=theirs["date"].astype("datetime64[s]")))
     clubs = link_clubs(history.match_games(matches), team_names(matches, teams), theirs, None).by_team_id
@@ -121,9 +117,7 @@ def scale_figures(store: Store) -> None:
     print("\nActions that change band under another scale")
     for floor in (0.0, 0.5, 1.0):
         moved = np.abs(bands(in_game * (floor + (1 - floor) * percentile)) - bands(in_game * pregame))
-        print(
-            f"  from {floor} to 1: {np.mean(moved > 0):.1%}, between high and low {np.mean(moved == 2):.2%}"
-        )
+        print(f"  from {floor} to 1: {np.mean(moved > 0):.1%}, between high and low {np.mean(moved == 2):.2%}")
 
 
 def main() -> None:
@@ -150,9 +144,7 @@ def main() -> None:
     placed = pregame_features(matches, teams, results, USUAL_PLACES).rows
     importance_figures(fixtures_of(placed, matches, teams), matches, teams, arguments.data)
     # A fixture that the ranker was trained on is scored by a ranker that was not.
-    coach_figures(
-        fixtures, matches, np.where(np.isnan(held_out), fit_ranker(inputs, pairs).scores(inputs), held_out)
-    )
+    coach_figures(fixtures, matches, np.where(np.isnan(held_out), fit_ranker(inputs, pairs).scores(inputs), held_out))
     question_figures(fixtures, inputs)
     everton = fixtures[fixtures["team"] == "Everton"].set_index(np.arange(1, 39))
     print(everton[["date", "opponent", "position", "last_five", "coach", "pressure"]].round({"pressure": 2}))

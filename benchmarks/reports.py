@@ -27,8 +27,7 @@ def commands(home: Home) -> dict[str, list[str]]:
             for sql in (
                 BUSIEST.format("player", 4),
                 BUSIEST.format("team", 1),
-                "select match_id from matches where has_events order by home_goals + away_goals "
-                "desc, 1 limit 1",
+                "select match_id from matches where has_events order by home_goals + away_goals desc, 1 limit 1",
                 "select match_id from tracked_matches order by frames desc limit 1",
             )
         )
@@ -51,9 +50,7 @@ def measure(arguments: list[str], home: Home) -> tuple[float, float, float]:
     """Seconds, CPU seconds and megabytes."""
     with TemporaryDirectory() as folder:
         start, settings = time.perf_counter(), os.environ | {"FOOTY_HOME": str(home.root)}
-        process = subprocess.Popen(
-            [sys.executable, *arguments], cwd=folder, env=settings, stdout=subprocess.DEVNULL
-        )
+        process = subprocess.Popen([sys.executable, *arguments], cwd=folder, env=settings, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"{' '.join(arguments)} failed")

@@ -55,9 +55,7 @@ def plain_figures(record: Record) -> pd.DataFrame:
 def forecast_scores(record: Record, halves: pd.DataFrame, estimates: pd.DataFrame) -> list[dict]:
     """Each half forecasts the other, and nothing in a forecast has seen the half that it is scored on."""
     figures = [plain_figures(record.in_matches(ids)) for _, ids in halves.groupby("half")["match_id"]]
-    ours = estimates[estimates["rating"] == "expected_high_p90"].pivot(
-        index="id", columns="half", values="value"
-    )
+    ours = estimates[estimates["rating"] == "expected_high_p90"].pivot(index="id", columns="half", values="value")
     scores = []
     for half in (0, 1):
         rivals, happened = figures[half].align(figures[1 - half]["paper"], join="inner", axis=0)
@@ -78,9 +76,7 @@ def repeats(estimates: pd.DataFrame) -> pd.DataFrame:
     effects = estimates[(estimates["rating"] == "effect") & (estimates["minutes"] >= 450)]
     pairs = effects.pivot(index=["detail", "pressure_kind", "id"], columns="half", values="value").dropna()
     return pairs.groupby(["detail", "pressure_kind"]).apply(
-        lambda rows: pd.Series(
-            {"compared": len(rows), "r": rows[0].corr(rows[1]) if len(rows) > 9 else np.nan}
-        )
+        lambda rows: pd.Series({"compared": len(rows), "r": rows[0].corr(rows[1]) if len(rows) > 9 else np.nan})
     )
 
 
@@ -103,9 +99,7 @@ def split_halves(records: dict[str, Record], league_matches: np.ndarray) -> None
             found[subject].append(repeats(estimates))
             if subject == "player":
                 scores += forecast_scores(record, halves, estimates)
-    print(
-        "\nForecasts of the other half's high-pressure figure. Squared errors are over the paper's figure's."
-    )
+    print("\nForecasts of the other half's high-pressure figure. Squared errors are over the paper's figure's.")
     print(pd.DataFrame(scores).groupby("forecast").mean().round(3).to_string())
     for subject, rows in found.items():
         print_repeats(subject, pd.concat(rows))
@@ -131,9 +125,7 @@ def shuffled(store: Store) -> None:
             shutil.copytree(store.folder / table.name, copy.folder / table.name)
         for seed in range(SHUFFLES):
             order = np.random.default_rng(seed).permutation(np.arange(len(frames)).reshape(-1, 100)).ravel()
-            copy.write(
-                FRAME_PRESSURE, frames.assign(**{name: frames[name].array[order] for name in PRESSURES})
-            )
+            copy.write(FRAME_PRESSURE, frames.assign(**{name: frames[name].array[order] for name in PRESSURES}))
             print_verdicts(f"Players, shuffle {seed}", estimate(read_records(copy)["player"])[0])
 
 
@@ -149,9 +141,7 @@ def smallest_effects(record: Record) -> None:
     }
     rows = pd.DataFrame({"contribution_p90": slopes.average, **needed})
     rows["position"] = record.subjects["peers"].to_numpy()[slopes.subject]
-    print(
-        "\nThe smallest effect that shows, in goals per 90, for the median player with 2,250 minutes a season"
-    )
+    print("\nThe smallest effect that shows, in goals per 90, for the median player with 2,250 minutes a season")
     print(rows[slopes.exposure >= 25].groupby("position").median().round(2).to_string())
 
 

@@ -107,9 +107,7 @@ def main() -> None:
         record = read_records(store)["player"]
         truth = true_effects(record, planted)
         sizes[name] = truth.groupby("peers")["size"].first()
-        results[name] = (
-            pd.concat(trials(record, store.read(MATCHES), truth)).groupby("seasons").apply(summary)
-        )
+        results[name] = pd.concat(trials(record, store.read(MATCHES), truth)).groupby("seasons").apply(summary)
     print("Simulated: what was planted, in goals per 90")
     print(pd.DataFrame(sizes).T.round(2).to_string())
     print("\nSimulated: per cent of players")

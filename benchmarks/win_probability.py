@@ -85,9 +85,7 @@ def hard_cases(posterior: Posterior, tested: States, neutral: States) -> None:
             for values in (result_probabilities(posterior, states)[0], results(states))
         )
         matches = states.frames.match_id[sides.any(axis=1)].nunique()
-        print(
-            f"  {name} ({matches} matches): win, draw expected {forecast.round(3)}, seen {happened.round(3)}"
-        )
+        print(f"  {name} ({matches} matches): win, draw expected {forecast.round(3)}, seen {happened.round(3)}")
 
 
 def against_nuts(training: States, tested: States) -> None:
@@ -121,9 +119,7 @@ def own_against(reference: Posterior, home: States) -> pd.Series:
     ids = home.matches.match_id
     earlier, tested = ids[: int(0.7 * len(ids))], home.regulation_time(ids[int(0.7 * len(ids)) :])
     own = {
-        (size, seed): score(
-            fit(home.regulation_time(earlier.sample(size, random_state=seed))).posterior, tested
-        )
+        (size, seed): score(fit(home.regulation_time(earlier.sample(size, random_state=seed))).posterior, tested)
         for size, seed in product(OWN_MATCHES, range(SAMPLES))
         if size <= len(earlier)
     }

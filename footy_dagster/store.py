@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import quote, unquote
 
 import duckdb
@@ -13,7 +14,7 @@ import pyarrow as pa
 
 from footy_dagster.tables import Table
 
-Rows = pd.DataFrame | pa.Table | duckdb.DuckDBPyRelation
+Rows: TypeAlias = pd.DataFrame | pa.Table | duckdb.DuckDBPyRelation
 
 
 @contextmanager

@@ -32,9 +32,7 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
     began = time.perf_counter()
     read_settings(home.settings_file)  # A mistake in them is clearer here than from inside a step.
     if not (all_batches(home) or inbox.waiting(home) or home.warehouse.exists()):
-        raise FootyError(
-            f"{home.root} has no data. Run `footy add PATH`, `footy fetch SOURCE` or `footy demo`."
-        )
+        raise FootyError(f"{home.root} has no data. Run `footy add PATH`, `footy fetch SOURCE` or `footy demo`.")
     with taking_turns(home), Console().status("Starting") as status:
         from footy_dagster.defs import launch
 

@@ -21,15 +21,11 @@ CONTROL = "select period, avg(home_share) as home_share from team_control group 
 def demo(
     teams: Annotated[int, typer.Option(help="Teams in the league: an even number.")] = 10,
     seasons: Annotated[int, typer.Option(help="Seasons with event data.")] = 1,
-    matches: Annotated[
-        int | None, typer.Option(help="Simulate as many leagues as this many matches take.")
-    ] = None,
+    matches: Annotated[int | None, typer.Option(help="Simulate as many leagues as this many matches take.")] = None,
     tracked_minutes: Annotated[float, typer.Option(min=1, max=130, help="Length of the tracked match.")] = 6,
     effect: Annotated[
         float,
-        typer.Option(
-            min=0, max=10, help="Plant players whose skill moves this many deviations with pressure."
-        ),
+        typer.Option(min=0, max=10, help="Plant players whose skill moves this many deviations with pressure."),
     ] = 0,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
@@ -49,9 +45,7 @@ def demo(
     folder = home.built / "demo"
     with taking_turns(home):
         shutil.rmtree(folder, ignore_errors=True)
-        truth = write_league(
-            folder, seed=seed, teams=teams, seasons=seasons, matches=matches, pressure_effect=effect
-        )
+        truth = write_league(folder, seed=seed, teams=teams, seasons=seasons, matches=matches, pressure_effect=effect)
         write_tracked_match(folder / "simulated-tracking", seed=seed, minutes=tracked_minutes)
         for batch in all_batches(home):
             if batch.simulated:

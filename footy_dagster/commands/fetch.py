@@ -14,9 +14,7 @@ from footy_dagster.sources.open_data.publishers import PUBLISHERS
 
 def fetch(
     source: Annotated[str, typer.Argument(help=f"One of: {', '.join(PUBLISHERS)}.")],
-    competition: Annotated[
-        str | None, typer.Option(help="Only this competition, or this tracked match.")
-    ] = None,
+    competition: Annotated[str | None, typer.Option(help="Only this competition, or this tracked match.")] = None,
     show: Annotated[bool, typer.Option("--list", help="Only list the competitions on offer.")] = False,
     mirror: Annotated[
         str | None, typer.Option(envvar="FOOTY_MIRROR", help="A server with each file at MIRROR/HOST/PATH.")
@@ -44,9 +42,7 @@ def fetch(
         downloads = Downloads(folder, mirror, lambda count: progress.advance(megabytes, count / 1e6))
         parcels = downloads.parcels(publisher, competition)
         if show:
-            progress.console.out(
-                *sorted({parcel.competition for parcel in parcels}), sep="\n", highlight=False
-            )
+            progress.console.out(*sorted({parcel.competition for parcel in parcels}), sep="\n", highlight=False)
             return
         for number, parcel in enumerate(parcels, 1):
             held = {home.root / batch.sources[name] for batch in all_batches(home) for name in batch.kinds}

@@ -13,12 +13,8 @@ if TYPE_CHECKING:
 
 
 def add(
-    paths: Annotated[
-        list[Path], typer.Argument(help="Files, folders or zip files, as their provider ships them.")
-    ],
-    provider: Annotated[
-        str | None, typer.Option(help="Whose files they are, where footy cannot tell.")
-    ] = None,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip files, as their provider ships them.")],
+    provider: Annotated[str | None, typer.Option(help="Whose files they are, where footy cannot tell.")] = None,
 ) -> None:
     """Copy data into the home. The originals are never altered."""
     from rich.console import Console
@@ -43,9 +39,7 @@ def print_added(added: "Added") -> None:
 
 
 def remove(
-    sources: Annotated[
-        list[str], typer.Argument(help="A path that was added, or a name from `footy status`.")
-    ],
+    sources: Annotated[list[str], typer.Argument(help="A path that was added, or a name from `footy status`.")],
 ) -> None:
     """Delete the home's copy of a source. The next build drops its rows."""
     from footy_dagster.sources import intake

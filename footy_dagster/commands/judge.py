@@ -45,9 +45,7 @@ def judge(
     ranker = rating.with_own(rating.default_ranker(fixtures, inputs)[0], inputs, pairs)
     pairs = pairs[pairs["low"].isin(shown) & pairs["high"].isin(shown)]
     inputs, saved = inputs.loc[shown], 0
-    for first, second in questions(
-        inputs, ranker.scores(inputs), pairs, judge_name(name), np.random.default_rng()
-    ):
+    for first, second in questions(inputs, ranker.scores(inputs), pairs, judge_name(name), np.random.default_rng()):
         console.print(_cards(fixtures, first, second))
         answer = _ask()
         if answer == QUIT:

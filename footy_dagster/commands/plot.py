@@ -23,14 +23,10 @@ FIGURE_HELP = " ".join(f"{about}: {', '.join(names.split())}." for about, names 
 def plot(
     figure: Annotated[Figure, typer.Argument(metavar="FIGURE", help=FIGURE_HELP)],
     names: shared.Names = None,
-    out: Annotated[
-        Path | None, typer.Option(help="A .png or .svg file. For control, also .gif or .mp4.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A .png or .svg file. For control, also .gif or .mp4.")] = None,
     minute: shared.Minute = None,
     period: shared.Period = None,
-    seconds: Annotated[
-        float | None, typer.Option(min=0.1, help="For control: animate this much play.")
-    ] = None,
+    seconds: Annotated[float | None, typer.Option(min=0.1, help="For control: animate this much play.")] = None,
     season: shared.Season = None,
     competition: shared.Competition = None,
     club: shared.Club = None,

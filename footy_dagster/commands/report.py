@@ -30,9 +30,7 @@ Competition = Annotated[str | None, typer.Option(help="Count only this competiti
 Club = Annotated[str | None, typer.Option(help="Count only matches for this team.")]
 Since = Annotated[date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="Count from this day.")]
 Until = Annotated[date | None, typer.Option(parser=_day, metavar="YYYY-MM-DD", help="Count up to this day.")]
-MaxAge = Annotated[
-    int | None, typer.Option(min=1, help="For replace and talents: the oldest to list. Talents: 21.")
-]
+MaxAge = Annotated[int | None, typer.Option(min=1, help="For replace and talents: the oldest to list. Talents: 21.")]
 Position = Annotated[
     str | None, typer.Option(help="For replace and talents: goalkeeper, defender, midfielder or forward.")
 ]
@@ -48,9 +46,7 @@ Period = Annotated[int | None, typer.Option(min=1, max=4, help="The period of --
 def report(
     kind: Annotated[Report, typer.Argument(metavar="KIND", help=f"{', '.join(Report)}.")],
     names: Names = None,
-    out: Annotated[
-        Path | None, typer.Option(help="The .html file. By default it is named after the subject.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help="The .html file. By default it is named after the subject.")] = None,
     season: Season = None,
     competition: Competition = None,
     club: Club = None,

@@ -26,15 +26,11 @@ def status() -> None:
         return
     _print_sources(home)
     if home.warehouse.exists():
-        typer.echo(
-            f"\nWarehouse, built {datetime.fromtimestamp(home.warehouse.stat().st_mtime):%Y-%m-%d %H:%M}:"
-        )
+        typer.echo(f"\nWarehouse, built {datetime.fromtimestamp(home.warehouse.stat().st_mtime):%Y-%m-%d %H:%M}:")
         run_query(home, CONTENTS)
     stale = stale_steps(home)
     typer.echo(
-        f"\nStale, until the next `footy build`: {', '.join(stale)}."
-        if stale
-        else "\nEverything is up to date."
+        f"\nStale, until the next `footy build`: {', '.join(stale)}." if stale else "\nEverything is up to date."
     )
     if failure := last_failure(home):
         typer.echo(failure)
@@ -52,9 +48,7 @@ def _print_sources(home: Home) -> None:
             batch.folder.name,
             len(batch.files),
             ", ".join(sorted(set(batch.kinds.values()))),
-            batch.origin
-            if not batch.simulated
-            else "simulated" + ("" if batch.folder in used else ", retired"),
+            batch.origin if not batch.simulated else "simulated" + ("" if batch.folder in used else ", retired"),
         )
         for batch in all_batches(home)
         if batch.files or batch.refused
@@ -68,9 +62,7 @@ def print_problems(home: Home) -> None:
     from footy_dagster.warehouse import snapshots
 
     with snapshots.connect(home) as connection:
-        problems = connection.sql(
-            "select concat_ws(': ', file, match_id, problem) from data_problems"
-        ).fetchall()
+        problems = connection.sql("select concat_ws(': ', file, match_id, problem) from data_problems").fetchall()
     if problems:
         typer.echo(f"Problems in the data, as listed in the table data_problems: {len(problems):,}")
     for (problem,) in problems[:MOST_PRINTED_PROBLEMS]:

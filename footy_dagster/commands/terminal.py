@@ -62,9 +62,7 @@ def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     for line in lines:
         cells = zip(line, widths, numeric, strict=True)
         typer.echo(
-            "  ".join(
-                cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells
-            ).rstrip()
+            "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip()
         )
 
 

@@ -50,8 +50,7 @@ def run_jobs(
             raise FootyError(f"The dask scheduler at {cluster} has no workers.") from None
         # Bound beforehand, or dask would search the arguments for tasks of its own.
         futures = {
-            client.submit(partial(_on_worker, job, shared, _code()), pure=False): name
-            for name, job in jobs.items()
+            client.submit(partial(_on_worker, job, shared, _code()), pure=False): name for name, job in jobs.items()
         }
         for future in distributed.as_completed(futures, loop=client.loop):
             yield futures[future], future.result()

@@ -24,9 +24,7 @@ def name_likeness(ours: str, theirs: str) -> float:
     return SequenceMatcher(None, plain(ours), plain(theirs)).ratio()
 
 
-def _same_fixture(
-    tracked: pd.Series, match: pd.Series, sides: tuple[str, ...], names: dict[str, str]
-) -> bool:
+def _same_fixture(tracked: pd.Series, match: pd.Series, sides: tuple[str, ...], names: dict[str, str]) -> bool:
     pairs = list(zip(SIDES, sides, strict=True))
     likeness = [name_likeness(names[tracked[f"{a}_team_id"]], names[match[f"{b}_team_id"]]) for a, b in pairs]
     goals = [(tracked[f"{a}_goals"], match[f"{b}_goals"]) for a, b in pairs]
@@ -48,9 +46,7 @@ def link_fixtures(tracked: pd.DataFrame, matches: pd.DataFrame, names: dict[str,
         if len({match["match_id"] for match, _ in found}) == 1:
             match, sides = found[0]
             for a, b in zip(SIDES, sides, strict=True):
-                rows.append(
-                    (ours["match_id"], ours[f"{a}_team_id"], match["match_id"], match[f"{b}_team_id"])
-                )
+                rows.append((ours["match_id"], ours[f"{a}_team_id"], match["match_id"], match[f"{b}_team_id"]))
     return pd.DataFrame(rows, columns=FIXTURE_LINKS.columns, dtype="str")
 
 

@@ -41,9 +41,7 @@ def gaussian(positions: np.ndarray, velocities: np.ndarray, ball: np.ndarray, fr
     along, across = 2 / (radius * (1 + ratio)), 2 / (radius * (1 - ratio))
     lead = speed / 2
     peak = (lead * along) ** 2 / 2
-    return Gaussian(
-        x + lead * cos, y + lead * sin, peak, cos * along, sin * along, -sin * across, cos * across
-    )
+    return Gaussian(x + lead * cos, y + lead * sin, peak, cos * along, sin * along, -sin * across, cos * across)
 
 
 @inlined

@@ -37,9 +37,7 @@ def control(store: Store, match_id: str, tensor: Path, model: ControlModel, cell
     tracks = load_tracks(store, match_id)
     shares = write_tensor(tensor, tracks.frame, cells, lambda rows: tracks[rows].surfaces(model, cells))
     clock = {"frame": tracks.frame, "period": tracks.period, "seconds": tracks.seconds}
-    store.write(
-        tables.FRAME_CONTROL, pd.DataFrame(clock).assign(match_id=match_id, home_share=shares), match_id
-    )
+    store.write(tables.FRAME_CONTROL, pd.DataFrame(clock).assign(match_id=match_id, home_share=shares), match_id)
 
 
 def measure_space(store: Store, match_id: str, model: ControlModel, threshold: float) -> None:
@@ -75,12 +73,10 @@ def link(store: Store, links: pd.DataFrame, model: ControlModel) -> None:
     rows = rows.assign(tracked_match_id=match_id, tracked_player_id=actions["player_id"].map(same_player))
     store.write(tables.ACTION_LINKS, rows, match_id)
 
-    unmatched = (
-        rows["frame"].notna() & actions["player_id"].notna() & rows["tracked_player_id"].isna()
-    ).sum()
-    problems = [
-        f"{unmatched} actions of {event_match_id} are unmatched, as the tracking lacks their player."
-    ] * bool(unmatched)
+    unmatched = (rows["frame"].notna() & actions["player_id"].notna() & rows["tracked_player_id"].isna()).sum()
+    problems = [f"{unmatched} actions of {event_match_id} are unmatched, as the tracking lacks their player."] * bool(
+        unmatched
+    )
     store.write(
         tables.LINK_PROBLEMS,
         pd.DataFrame({"problem": problems}).assign(file=None, match_id=match_id),

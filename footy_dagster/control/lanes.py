@@ -54,9 +54,7 @@ def _operation(emit: Callable[..., Any], result: Any = LANES) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         operands = [
-            value
-            if kind == LANES
-            else _repeat(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
+            value if kind == LANES else _repeat(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
             for value, kind in zip(values, signature.args, strict=True)
         ]
         return emit(builder, *operands)
@@ -135,9 +133,7 @@ def store_first(_context: Any, array: Any, index: Any, lanes: Any, count: Any) -
     """Store only the first `count` lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        wanted = builder.icmp_signed(
-            "<", _INTEGERS(list(range(WIDTH))), _repeat(builder, values[3], _INTEGERS)
-        )
+        wanted = builder.icmp_signed("<", _INTEGERS(list(range(WIDTH))), _repeat(builder, values[3], _INTEGERS))
         address = _address(context, builder, signature, values)
         _call(
             builder,

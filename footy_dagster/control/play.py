@@ -47,9 +47,7 @@ def infer_possession(
     return pd.Series(side).where(controlled).groupby(period).ffill().fillna(0).to_numpy(np.int8)
 
 
-def infer_in_play(
-    ball: np.ndarray, seconds: np.ndarray, stretch: np.ndarray, pitch: tuple[float, float]
-) -> np.ndarray:
+def infer_in_play(ball: np.ndarray, seconds: np.ndarray, stretch: np.ndarray, pitch: tuple[float, float]) -> np.ndarray:
     """The ball is dead while it is off the pitch, at rest, or out of sight."""
     centre = np.divide(pitch, 2)
     on_pitch = (np.abs(ball - centre) <= centre + OUT_METRES).all(axis=1)
@@ -60,7 +58,5 @@ def infer_in_play(
     first = clock.searchsorted(clock - pd.Timedelta(seconds=REST_SECONDS))
     whole = (seconds - seconds[first] > 0.9 * REST_SECONDS) & on_pitch & on_pitch[first]
     ends = np.flatnonzero(whole & (moved < REST_METRES))
-    opened = np.bincount(first[ends], minlength=len(ball) + 1) - np.bincount(
-        ends + 1, minlength=len(ball) + 1
-    )
+    opened = np.bincount(first[ends], minlength=len(ball) + 1) - np.bincount(ends + 1, minlength=len(ball) + 1)
     return on_pitch & (np.cumsum(opened)[:-1] == 0)

@@ -137,12 +137,8 @@ def fill_spearman(
             for i in np.flatnonzero(team):
                 if is_present(positions, frame, i) and depths[i] <= line:
                     # A keeper who takes the ball three times as fast is three players in one place.
-                    for _ in range(
-                        KEEPER_RATE_MULTIPLE if is_keeper[i] and possession[frame] == -side else 1
-                    ):
-                        runners[count, 0], runners[count, 1] = _reacted(
-                            positions[frame, i], velocities[frame, i]
-                        )
+                    for _ in range(KEEPER_RATE_MULTIPLE if is_keeper[i] and possession[frame] == -side else 1):
+                        runners[count, 0], runners[count, 1] = _reacted(positions[frame, i], velocities[frame, i])
                         count += 1
             home_count = count if side == 1 else home_count
         xs, ys = points[frame % len(points), 0], points[frame % len(points), 1]

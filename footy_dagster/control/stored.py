@@ -35,14 +35,10 @@ def match_tables(match_id: str, provider: str, match: TrackedMatch) -> dict[Tabl
     frames = {name: getattr(tracks, name) for name in tables.TRACKED_FRAMES.columns if hasattr(tracks, name)}
     rows = {
         tables.TRACKED_MATCHES: pd.DataFrame([header]).drop(columns=["home", "away", "pitch"]),
-        tables.TRACKED_TEAMS: pd.DataFrame(
-            {"team_id": [home.team_id, away.team_id], "team": [home.name, away.name]}
-        ),
+        tables.TRACKED_TEAMS: pd.DataFrame({"team_id": [home.team_id, away.team_id], "team": [home.name, away.name]}),
         tables.TRACKED_PLAYERS: players.dropna(subset="player_id").rename(columns={"name": "player"}),
         tables.TRACKS: pd.DataFrame(vars(tracks.squad)).reset_index(names="track"),
-        tables.TRACKED_FRAMES: pd.DataFrame(frames).assign(
-            ball_x=tracks.ball[:, 0], ball_y=tracks.ball[:, 1]
-        ),
+        tables.TRACKED_FRAMES: pd.DataFrame(frames).assign(ball_x=tracks.ball[:, 0], ball_y=tracks.ball[:, 1]),
     }
     named = {table: frame.assign(match_id=match_id) for table, frame in rows.items()}
     return {**named, tables.TRACK_POSITIONS: _positions(match_id, tracks)}

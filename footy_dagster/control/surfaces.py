@@ -75,9 +75,7 @@ def spearman_control(
     flat, (points, places) = out.reshape(len(out), out.shape[1] * out.shape[2]), _tiles(*pitch, *cells)
 
     def fill(s: slice) -> None:
-        fill_spearman(
-            flat[s], points, places, p[s], v[s], b[s], home, keeper, owner[s], right[s], float(pitch[0])
-        )
+        fill_spearman(flat[s], points, places, p[s], v[s], b[s], home, keeper, owner[s], right[s], float(pitch[0]))
 
     _fill(out, fill)
     return out
@@ -103,9 +101,7 @@ def _fill(out: np.ndarray, work: Callable[[slice], None]) -> None:
     in_spans(work, frames, max(1, CELLS_PER_TASK // (rows * columns)))
 
 
-def _shaped(
-    name: str, values: ArrayLike, shape: tuple[int, ...], dtype: type, repeat: bool = False
-) -> np.ndarray:
+def _shaped(name: str, values: ArrayLike, shape: tuple[int, ...], dtype: type, repeat: bool = False) -> np.ndarray:
     array = np.asarray(values)
     if repeat and array.ndim == 0:
         array = np.full(shape, array)

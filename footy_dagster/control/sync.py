@@ -37,9 +37,7 @@ def _moments(period: Tracks, seconds: np.ndarray, places: np.ndarray, one_clock:
         if (distances[:, best] < FAR_METRES).sum() >= FEWEST_FOR_OFFSET:
             seconds = seconds + CLOCK_OFFSETS[best]
     distances = _ball_distances(period, seconds[:, None] + ACTION_OFFSETS, places)
-    return (
-        seconds + ACTION_OFFSETS[(distances + METRES_PER_SECOND_OFF * np.abs(ACTION_OFFSETS)).argmin(axis=1)]
-    )
+    return seconds + ACTION_OFFSETS[(distances + METRES_PER_SECOND_OFF * np.abs(ACTION_OFFSETS)).argmin(axis=1)]
 
 
 def link_actions(
@@ -57,15 +55,11 @@ def link_actions(
         first, stop = np.searchsorted(tracks.period, [number, number + 1])
         period, chosen = tracks[first:stop], (actions["period"] == number).to_numpy()
         right = (side[chosen] == 1) == period.home_attacks_right[0]
-        points[chosen] = (
-            np.where(right[:, None, None], fractions[chosen], 1 - fractions[chosen]) * tracks.pitch
-        )
+        points[chosen] = np.where(right[:, None, None], fractions[chosen], 1 - fractions[chosen]) * tracks.pitch
         seconds = actions["seconds"].to_numpy()[chosen]
         moments = np.where(exact[chosen], seconds, _moments(period, seconds, points[chosen, 0], numbered))
         # An action never gets an earlier frame than the one before it, and a numbered one keeps its own.
-        moments = np.minimum(
-            moments, np.minimum.accumulate(np.where(exact[chosen], seconds, np.inf)[::-1])[::-1]
-        )
+        moments = np.minimum(moments, np.minimum.accumulate(np.where(exact[chosen], seconds, np.inf)[::-1])[::-1])
         nearest, shown = _nearest_rows(period.seconds, np.maximum.accumulate(moments))
         rows[chosen] = np.where(shown, first + nearest, -1)
 
@@ -76,9 +70,7 @@ def link_actions(
     distance = np.linalg.norm(frames.ball - points[found, 0], axis=1)
     linked = {
         "frame": frames.frame,
-        "linked_by": np.select(
-            [exact[found], distance < FAR_METRES], ["frame number", "clock and ball"], "clock"
-        ),
+        "linked_by": np.select([exact[found], distance < FAR_METRES], ["frame number", "clock and ball"], "clock"),
         "ball_distance": distance,
         "start_control": control[:, 0],
         "target_control": control[:, 1],

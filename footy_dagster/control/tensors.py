@@ -113,9 +113,7 @@ def read_control(
     start, stop = map(int, np.searchsorted(frames, [first, last + 1]))
     if start >= stop:
         wanted = f"frame {first}" if first == last else f"frames from {first} to {last}"
-        raise FootyError(
-            f"{match_id} has no {wanted} with players. Its frames run from {frames[0]} to {frames[-1]}."
-        )
+        raise FootyError(f"{match_id} has no {wanted} with players. Its frames run from {frames[0]} to {frames[-1]}.")
     chunk, axes = codes.chunks[0], np.array(group.attrs["differenced_axes"]).tolist()
     control = np.empty((stop - start, *codes.shape[1:]), np.float32)
     for at in range(start - start % chunk, stop, chunk):

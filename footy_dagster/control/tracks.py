@@ -53,9 +53,7 @@ class Tracks:
         ball = play.bridged_ball(match.ball, match.seconds, stretch)
         possession, in_play = match.possession, match.in_play
         if possession is None or not possession.any():
-            possession = play.infer_possession(
-                match.positions, match.is_home, ball, match.period, match.seconds
-            )
+            possession = play.infer_possession(match.positions, match.is_home, ball, match.period, match.seconds)
         if in_play is None:
             in_play = play.infer_in_play(ball, match.seconds, stretch, fixture.pitch)
         squad = Squad(
@@ -92,9 +90,7 @@ class Tracks:
     @property
     def motion(self) -> tuple[np.ndarray, ...]:
         """Positions, velocities and ball, as the kernels take them."""
-        return tuple(
-            np.array(values, float, order="C") for values in (self.positions, self.velocities, self.ball)
-        )
+        return tuple(np.array(values, float, order="C") for values in (self.positions, self.velocities, self.ball))
 
     def with_bridged_ball(self) -> "Tracks":
         return replace(self, ball=play.bridged_ball(self.ball, self.seconds, self.stretch))
@@ -128,8 +124,6 @@ class Tracks:
             control = expit(self.influence(known, self.squad.side))
         else:
             control, places = np.empty(points.shape[:2], np.float32), np.arange(points.shape[1])
-            state = map(
-                np.array, (self.squad.is_home, self.squad.is_keeper, self.possession, self.home_attacks_right)
-            )
+            state = map(np.array, (self.squad.is_home, self.squad.is_keeper, self.possession, self.home_attacks_right))
             fill_spearman(control, in_lanes(known), places, *self.motion, *state, self.pitch[0])
         return np.where(np.isnan(points[..., 0]), np.nan, control)

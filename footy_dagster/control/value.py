@@ -68,9 +68,7 @@ def scaled_by_goal(cover: np.ndarray) -> np.ndarray:
 
 def surface_rows(surface: np.ndarray) -> pd.DataFrame:
     names = ["ball_row", "ball_column", "cell_row", "cell_column"]
-    return pd.DataFrame(np.indices(surface.shape).reshape(4, -1).T, columns=names).assign(
-        value=surface.ravel()
-    )
+    return pd.DataFrame(np.indices(surface.shape).reshape(4, -1).T, columns=names).assign(value=surface.ravel())
 
 
 def surface_from_rows(rows: pd.DataFrame) -> np.ndarray:
@@ -102,16 +100,11 @@ def _interpolate(surface: np.ndarray, ball: np.ndarray, points: np.ndarray) -> n
         for r in range(rows):
             for c in range(columns):
                 below = surface[low, left, r, c] * (1 - x) + surface[low, right, r, c] * x
-                now[r, c] = (
-                    below * (1 - y)
-                    + (surface[high, left, r, c] * (1 - x) + surface[high, right, r, c] * x) * y
-                )
+                now[r, c] = below * (1 - y) + (surface[high, left, r, c] * (1 - x) + surface[high, right, r, c] * x) * y
         for point in range(points.shape[1]):
             if np.isfinite(points[frame, point, 0] + points[frame, point, 1]):
                 left, right, x = _between(points[frame, point, 0], columns)
                 low, high, y = _between(points[frame, point, 1], rows)
                 below = now[low, left] * (1 - x) + now[low, right] * x
-                values[frame, point] = (
-                    below * (1 - y) + (now[high, left] * (1 - x) + now[high, right] * x) * y
-                )
+                values[frame, point] = below * (1 - y) + (now[high, left] * (1 - x) + now[high, right] * x) * y
     return values

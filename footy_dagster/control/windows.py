@@ -38,17 +38,13 @@ def find_windows(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return starts[chosen], ends[chosen], carrier[starts[chosen]]
 
 
-def gains_and_generations(
-    tracks: Tracks, owned: np.ndarray, threshold: float
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def gains_and_generations(tracks: Tracks, owned: np.ndarray, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of space_windows and space_generations. A player counts if he is seen all through a window."""
     starts, ends, carriers = find_windows(tracks)
     gain, speed = np.empty((2, len(starts), owned.shape[1]))
     for at, (start, end) in enumerate(zip(starts, ends, strict=True)):
         later = slice(start + 1, end + 1)
-        weights = np.diff(tracks.seconds[start : end + 1])[:, None] / (
-            tracks.seconds[end] - tracks.seconds[start]
-        )
+        weights = np.diff(tracks.seconds[start : end + 1])[:, None] / (tracks.seconds[end] - tracks.seconds[start])
         gain[at] = (weights * owned[later]).sum(axis=0) - owned[start]
         speed[at] = (weights * np.linalg.norm(np.nan_to_num(tracks.velocities[later]), axis=-1)).sum(axis=0)
     opening, closing = tracks[starts], tracks[ends]
@@ -88,9 +84,7 @@ def gains_and_generations(
     return gains, generations
 
 
-def _drawn_away(
-    before: np.ndarray, after: np.ndarray, attackers: np.ndarray, opponents: np.ndarray
-) -> np.ndarray:
+def _drawn_away(before: np.ndarray, after: np.ndarray, attackers: np.ndarray, opponents: np.ndarray) -> np.ndarray:
     """(windows, generator, receiver): whether an opponent left the receiver to follow the generator."""
     was, now = (np.linalg.norm(at[:, :, None] - at[:, None], axis=-1) for at in (before, after))
     pairs = attackers[:, :, None] & opponents[:, None, :]

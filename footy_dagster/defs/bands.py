@@ -35,8 +35,6 @@ def pressure_bands(build: Build) -> None:
     with store.connect(*READS, ACTION_FRAMES) as connection:
         limits = bands.band_limits(connection, build.settings.bands, REFERENCE / "bands")
         store.write(BAND_LIMITS, limits)
-        store.write(
-            FRAME_PRESSURE, bands.frame_pressure(connection, *limits.loc[0, ["low_limit", "high_limit"]])
-        )
+        store.write(FRAME_PRESSURE, bands.frame_pressure(connection, *limits.loc[0, ["low_limit", "high_limit"]]))
     with store.connect(FRAME_PRESSURE) as connection:
         build.show(FRAME_PRESSURE, pressure_figure(connection.table(FRAME_PRESSURE.name), limits))

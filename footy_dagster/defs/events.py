@@ -45,9 +45,7 @@ def convert_events(build: Build) -> None:
     from footy_dagster.sources.events.source import rows_of
 
     readings = Readings(Store(build.home.built / "event_readings"))
-    seasons = Seasons.sort(
-        readings, readings.update(find_sources(raw_files(build.home)), build.code, build.log)
-    )
+    seasons = Seasons.sort(readings, readings.update(find_sources(raw_files(build.home)), build.code, build.log))
     problems = list(seasons.problems)
     for part in seasons.parts:
         notes = _convert(build, seasons, part)

@@ -47,9 +47,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
         instance.add_event_listener(run_id, _listener(progress))
         result = defs.resolve_job_def("build_everything").execute_in_process(
             run_config={
-                "resources": {
-                    "home": {"config": {"root": str(home.root), "refit": refit, "cluster": cluster}}
-                },
+                "resources": {"home": {"config": {"root": str(home.root), "refit": refit, "cluster": cluster}}},
                 "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
             },
             instance=instance,
@@ -59,9 +57,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
         )
     if not result.success:
         causes = [
-            cause(event)
-            for event in result.all_events
-            if event.is_step_failure or event.is_resource_init_failure
+            cause(event) for event in result.all_events if event.is_step_failure or event.is_resource_init_failure
         ]
         raise FootyError("\n".join(["The build failed, and the warehouse is as it was.", *causes]))
     return [str(check.description) for check in result.get_asset_check_evaluations() if not check.passed]

@@ -44,6 +44,4 @@ def summary(store: Store, table: Table, pictures: dict[str, str]) -> dict[str, A
 
 
 def for_dagster(notes: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: dg.MetadataValue.md(note) if isinstance(note, str) else note for name, note in notes.items()
-    }
+    return {name: dg.MetadataValue.md(note) if isinstance(note, str) else note for name, note in notes.items()}

@@ -9,13 +9,18 @@ import pandas as pd
 from footy_dagster.actions.tables import ACTIONS, MATCHES, PERIODS
 from footy_dagster.defs.step import Build, step
 from footy_dagster.ratings.tables import ACTION_VALUES, RATING_CALIBRATION, RATING_METRICS, RATING_MODEL
+from footy_dagster.store import Store
 
 CODE = ["ratings", "actions/spadl.py", "evaluation.py", "reference/ratings"]
 
 
-def _rows_of(
-    connection: duckdb.DuckDBPyConnection, table: str, matches: Sequence[str]
-) -> duckdb.DuckDBPyRelation:
+def _sample(store: Store) -> list[str]:
+    from footy_dagster.ratings.folds import training_matches
+
+    return training_matches(list(store.read(PERIODS, ["match_id"])["match_id"].unique()))
+
+
+def _rows_of(connection: duckdb.DuckDBPyConnection, table: str, matches: Sequence[str]) -> duckdb.DuckDBPyRelation:
     chosen = duckdb.ColumnExpression("match_id").isin(*map(duckdb.ConstantExpression, matches or [""]))
     return connection.table(table).filter(chosen).order("match_id, action_id")
 
@@ -33,12 +38,12 @@ def action_values(build: Build) -> None:
     from footy_dagster.ratings.play import Play
 
     store = build.store
-    matches = sorted(set(store.read(PERIODS, ["match_id"])["match_id"]))
+    matches = _sample(store)
 
     def fit(folder: Path) -> None:
         build.log("Fitting the rating models")
         with store.connect(ACTIONS) as connection:
-            play = Play.of(_rows_of(connection, "actions", folds.training_matches(matches)))
+            play = Play.of(_rows_of(connection, "actions", matches))
         folds.fit_folds(play, folder)
 
     fewest = folds.fewest_matches(matches, store.read(MATCHES, ["simulated"])["simulated"].any())
@@ -53,9 +58,7 @@ def action_values(build: Build) -> None:
             store.write(ACTION_VALUES, rated, part)
             stamp.save([store.file(ACTION_VALUES, part)])
     store.keep_parts(ACTION_VALUES, store.parts(ACTIONS))
-    store.write(
-        RATING_MODEL, pd.DataFrame([{"trained_on": model.trained_on, "is_reference": model.is_reference}])
-    )
+    store.write(RATING_MODEL, pd.DataFrame([{"trained_on": model.trained_on, "is_reference": model.is_reference}]))
 
 
 @step(
@@ -66,13 +69,12 @@ def action_values(build: Build) -> None:
 )
 def rating_metrics(build: Build) -> None:
     """Scores the rating models on this home's matches, each rated by models that did not train on it."""
-    from footy_dagster.ratings.folds import training_matches
     from footy_dagster.ratings.metrics import evaluate
     from footy_dagster.ratings.play import Play
     from footy_dagster.reports.calibration import calibration_figure
 
     store = build.store
-    matches = training_matches(sorted(set(store.read(PERIODS, ["match_id"])["match_id"])))
+    matches = _sample(store)
     with store.connect(ACTIONS, ACTION_VALUES) as connection:
         play = Play.of(_rows_of(connection, "actions", matches))
         rated = _rows_of(connection, "action_values", matches).select("* exclude (match_id)").fetchnumpy()

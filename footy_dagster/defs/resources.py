@@ -15,8 +15,8 @@ class HomeResource(dg.ConfigurableResource):
     """Holds the home's lock for as long as the run lasts, so that runs take turns."""
 
     root: str = Field(description="The home's folder.")
-    refit: bool = Field(False, description="Fit the models again, even if the saved ones still serve.")
-    cluster: str | None = Field(None, description="A dask.distributed scheduler for the tracking work.")
+    refit: bool = Field(default=False, description="Fit the models again, even if the saved ones still serve.")
+    cluster: str | None = Field(default=None, description="A dask.distributed scheduler for the tracking work.")
 
     @property
     def home(self) -> Home:

@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from footy_dagster.defs.definitions import defs
 from footy_dagster.defs.launch import cause
 from footy_dagster.defs.step import STEPS, asset_key
 from footy_dagster.defs.warehouse import finished_snapshot
@@ -11,8 +12,6 @@ from footy_dagster.settings import read_settings
 
 def stale_steps(home: Home) -> list[str]:
     """The steps whose inputs have changed, and those downstream of them."""
-    from footy_dagster.defs.definitions import defs
-
     settings, graph = read_settings(home.settings_file), defs.resolve_asset_graph()
     changed = [step for step in STEPS.values() if not step.prepare(home, settings)[1].fresh]
     keys = [asset_key(table) for step in changed for table in step.writes]

@@ -71,9 +71,7 @@ class Build:
     def model(self, name: str, matches: Sequence[str], fewest: int, fit: Callable[[Path], None]) -> Model:
         """The reference model, the saved one or a new fit: see `choose_model`."""
         folder = self.home.models / name
-        return choose_model(
-            folder, matches, fewest_matches=fewest, fit=fit, version=self.code, refit=self.refit
-        )
+        return choose_model(folder, matches, fewest_matches=fewest, fit=fit, version=self.code, refit=self.refit)
 
     def show(self, table: Table, figure: "Figure") -> None:
         """Put a picture on the table's asset."""
@@ -122,9 +120,7 @@ class Step:
                 stamp.save((file for table in self.writes for file in store.files(table)), notes)
         notes = stamp.notes
         for table in self.writes:
-            yield dg.MaterializeResult(
-                asset_key=asset_key(table), metadata=metadata.for_dagster(notes[table.name])
-            )
+            yield dg.MaterializeResult(asset_key=asset_key(table), metadata=metadata.for_dagster(notes[table.name]))
         for table in filter(has_baselines, self.writes):
             yield beats_baseline(asset_key(table), store.read(table))
 

@@ -59,9 +59,7 @@ def _job(name: str, *arguments: object) -> Callable[[], Any]:
 
 
 def _stamp(build: Build, match_id: str, other_files: Sequence[Path] = (), *extra: object) -> Stamp:
-    return build.stamp(
-        match_id, [*(build.store.file(table, match_id) for table in MOTION), *other_files], *extra
-    )
+    return build.stamp(match_id, [*(build.store.file(table, match_id) for table in MOTION), *other_files], *extra)
 
 
 @by_match(
@@ -170,8 +168,7 @@ def action_links(build: Build) -> None:
         digests = dict(connection.sql(LINKED_ACTIONS_DIGESTS).fetchall())
     pairs = {str(match_id): rows for match_id, rows in links.groupby("match_id")}
     stamps = {
-        key: _stamp(build, key, [store.file(tables.TRACKED_PLAYERS, key)], model, digests.get(key))
-        for key in pairs
+        key: _stamp(build, key, [store.file(tables.TRACKED_PLAYERS, key)], model, digests.get(key)) for key in pairs
     }
     writes = [tables.ACTION_LINKS, tables.LINK_PROBLEMS]
     _update(build, "Linking actions in", stamps, lambda key: _job("link", store, pairs[key], model), writes)

@@ -58,11 +58,7 @@ def _build(home: Home) -> dict[str, dict[str, Any]]:
 
 
 def _failures(results: dict[str, dict[str, Any]]) -> list[str]:
-    return [
-        f"{node}: {result['message']}"
-        for node, result in results.items()
-        if result["status"] in ("error", "fail")
-    ]
+    return [f"{node}: {result['message']}" for node, result in results.items() if result["status"] in ("error", "fail")]
 
 
 @dbt_assets(manifest=MANIFEST, dagster_dbt_translator=FoldersAsGroups(), name="build_marts", pool=POOL)

@@ -63,9 +63,7 @@ def write_league(
     """
     a_league = teams * (teams - 1) * seasons
     if teams % 2 or not 4 <= teams <= MOST_TEAMS:
-        raise FootyError(
-            f"A simulated league has an even number of teams from 4 to {MOST_TEAMS}, not {teams}."
-        )
+        raise FootyError(f"A simulated league has an even number of teams from 4 to {MOST_TEAMS}, not {teams}.")
     if not (1 <= seasons <= MOST_SEASONS and 0 <= earlier_seasons <= MOST_SEASONS):
         raise FootyError(f"Simulate 1 to {MOST_SEASONS} seasons, after at most {MOST_SEASONS} earlier ones.")
     matches = leagues * a_league if matches is None else matches
@@ -132,9 +130,7 @@ def _write_seasons(
             if year >= first_with_events:
                 match_id = unused.pop()
                 coach_ids = _coach_id(team_ids[played.clubs], played.coaches)
-                records.append(
-                    files.match_record(played, clubs, player_ids, coach_ids) | season | {"wyId": match_id}
-                )
+                records.append(files.match_record(played, clubs, player_ids, coach_ids) | season | {"wyId": match_id})
                 events.append(files.event_columns(played, match_id, team_ids, player_ids))
                 if not unused:
                     break
@@ -152,9 +148,7 @@ def _coach_id(team_id: np.ndarray, changes: np.ndarray) -> np.ndarray:
     return FIRST_ID + (team_id - FIRST_ID) * COACHES_A_CLUB + changes
 
 
-def _coach_records(
-    clubs: pd.DataFrame, changes: np.ndarray, rng: np.random.Generator
-) -> Iterator[files.Record]:
+def _coach_records(clubs: pd.DataFrame, changes: np.ndarray, rng: np.random.Generator) -> Iterator[files.Record]:
     team_ids = np.repeat(clubs.id.to_numpy(), changes + 1)
     turns = np.concatenate([np.arange(changed + 1) for changed in changes])
     coaches = invent_people(len(turns), FIRST_ID, rng).assign(id=_coach_id(team_ids, turns), team_id=team_ids)
@@ -169,6 +163,4 @@ def _truth(players: pd.DataFrame) -> pd.DataFrame:
         player=players.first_name + " " + players.last_name,
         position=np.take(POSITIONS, players.role),
     )
-    return truth[
-        ["player_id", "player", "team_id", "position", "skill", *STYLES, "pressure_effect", "score_effect"]
-    ]
+    return truth[["player_id", "player", "team_id", "position", "skill", *STYLES, "pressure_effect", "score_effect"]]

@@ -24,9 +24,7 @@ SURNAME_PARTS = (
     "a e i o u ar en il or é",
     "bek dano gren kin lund mont nez quist rez sky tti vic wa xo",
 )
-FIRST_NAMES = (
-    "Aldo Bram Ciro Dario Emil Finn Goran Hugo Ivo Jonas Kofi Luc Milo Nico Otto Pau Rui Sami Teo Yann"
-)
+FIRST_NAMES = "Aldo Bram Ciro Dario Emil Finn Goran Hugo Ivo Jonas Kofi Luc Milo Nico Otto Pau Rui Sami Teo Yann"
 CLUB_ENDINGS = "Albion Athletic City Rangers Rovers Town United Wanderers"
 
 

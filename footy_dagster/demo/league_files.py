@@ -121,9 +121,7 @@ def match_record(played: Played, clubs: list[Any], player_ids: np.ndarray, coach
     }
 
 
-def event_columns(
-    played: Played, match_id: int, team_ids: np.ndarray, player_ids: np.ndarray
-) -> pa.RecordBatch:
+def event_columns(played: Played, match_id: int, team_ids: np.ndarray, player_ids: np.ndarray) -> pa.RecordBatch:
     match = played.match
     events = {name: match[f"event_{name}"][: match["events"]].copy() for name in (*EVENT_FIELDS, "seconds")}
     side, player, kind = events["side"], events["player"], events["kind"]

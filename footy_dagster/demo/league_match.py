@@ -50,10 +50,7 @@ EVENT_FIELDS = ("kind", "tags", "side", "player", "period", "x", "y", "end_x", "
 MATCH = np.dtype(
     [
         *((trait, "f8", (2, SQUAD)) for trait in TRAITS),
-        *(
-            (name, "i8", (2, SQUAD))
-            for name in ("role", "yellow_minute", "red_minute", "minute_on", "replaced")
-        ),
+        *((name, "i8", (2, SQUAD)) for name in ("role", "yellow_minute", "red_minute", "minute_on", "replaced")),
         ("line_up", "i8", (2, ON_PITCH)),
         *((name, "f8", (2,)) for name in ("stake", "pressure", "strength")),
         *((name, "i8", (2,)) for name in ("goals", "half_time_goals", "changes")),

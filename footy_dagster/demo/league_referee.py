@@ -56,9 +56,7 @@ def take_stock(match: np.record) -> None:
         for slot in range(ON_PITCH):
             player = match.line_up[side, slot]
             missing = player == SENT_OFF
-            match.strength[side] += (
-                -state.MISSING_PLAYER_COST if missing else match.skill[side, player] / ON_PITCH
-            )
+            match.strength[side] += -state.MISSING_PLAYER_COST if missing else match.skill[side, player] / ON_PITCH
     for side in range(2):
         match.pressure[side] = match.stake[side] * goal_matters(match, side)
 
@@ -115,9 +113,7 @@ def restart(match: np.record) -> None:
     elif phase == state.THROW_IN:
         play.send(match, codes.THROW_IN, 0, around(x + 4, 11.0), around(0.66 * y + 17, 8.0), 2.7)
     elif phase == state.GOAL_KICK:
-        play.send(
-            match, codes.GOAL_KICK, 0, around(58.0 if chance(0.65) else 18.0, 7.0), around(y, 27.0), 2.2
-        )
+        play.send(match, codes.GOAL_KICK, 0, around(58.0 if chance(0.65) else 18.0, 7.0), around(y, 27.0), 2.2)
     elif phase == state.PENALTY:
         play.shoot(match, codes.PENALTY, codes.RIGHT_FOOT)
     elif phase == state.CORNER:

@@ -70,9 +70,7 @@ def pick_squads(teams: int, rng: np.random.Generator) -> np.ndarray:
     return squads
 
 
-def play_season(
-    players: pd.DataFrame, coaches: np.ndarray, year: int, rng: np.random.Generator
-) -> Iterator[Played]:
+def play_season(players: pd.DataFrame, coaches: np.ndarray, year: int, rng: np.random.Generator) -> Iterator[Played]:
     """Play a season from August of `year`. `coaches` counts each club's changes of coach, and is updated."""
     teams = len(coaches)
     traits = {trait: players[trait].to_numpy() for trait in (*TRAITS, "role")}
@@ -89,7 +87,7 @@ def play_season(
         for trait, values in traits.items():
             matches[trait] = values[squads[pairs]]
         for clubs, match in zip(pairs, matches, strict=True):
-            play_match(match, rng.integers(2**32))
+            play_match(match, int(rng.integers(2**32)))  # type: ignore[arg-type]
             lead = match["goals"] - match["goals"][::-1]
             points[played, clubs] = 3 * (lead > 0) + (lead == 0)
             yield Played(kickoff, played + 1, clubs, coaches[clubs], squads[clubs], match)

@@ -43,9 +43,7 @@ def write_tracked_match(
         tracks = _normalised(points[:, [*range(11 * side, 11 * side + 11), 11 * side + 10, 22]])
         tracks[substitution:, 10] = tracks[:substitution, 11] = np.nan
         _write_team(file, TEAMS[side], [*columns, *tracks.reshape(len(number), -1).T])
-    events = pd.concat(
-        _events(half, period, frames, frame_rate, substitution) for period, half in enumerate(halves, 1)
-    )
+    events = pd.concat(_events(half, period, frames, frame_rate, substitution) for period, half in enumerate(halves, 1))
     files.append(folder / f"{stem}_RawEventsData.csv")
     events.to_csv(files[-1], index=False, na_rep="NaN", lineterminator="\n")
     return files

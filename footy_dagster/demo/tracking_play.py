@@ -95,9 +95,7 @@ class _Game:
         self.now += STEP_SECONDS
 
     def note(self, kind: str, subtype: str, origin: np.ndarray = NOWHERE) -> None:
-        self.events.append(
-            Event(kind, subtype, self.holder, None, self.now, self.now, origin.copy(), NOWHERE)
-        )
+        self.events.append(Event(kind, subtype, self.holder, None, self.now, self.now, origin.copy(), NOWHERE))
 
     def carry(self) -> Iterator[None]:
         heading = np.array([2.2 * FORWARD[self.holder], 0]) + self.random.normal(0, 1.5, 2)
@@ -127,17 +125,13 @@ class _Game:
         yield from self.pass_on()
 
     def nearest(self, side: int, spot: np.ndarray) -> int:
-        return int(
-            np.where((side == SIDE) & ~IS_KEEPER, np.linalg.norm(self.at - spot, axis=1), np.inf).argmin()
-        )
+        return int(np.where((side == SIDE) & ~IS_KEEPER, np.linalg.norm(self.at - spot, axis=1), np.inf).argmin())
 
     def pass_on(self) -> Iterator[None]:
         side = SIDE[self.holder]
         offsets = self.at - self.ball
         room = np.linalg.norm(self.at[:, None] - self.at[side != SIDE], axis=-1).min(axis=1)
-        appeal = (
-            0.07 * offsets[:, 0] * FORWARD - 0.13 * np.linalg.norm(offsets, axis=1) + 0.2 * room.clip(max=8)
-        )
+        appeal = 0.07 * offsets[:, 0] * FORWARD - 0.13 * np.linalg.norm(offsets, axis=1) + 0.2 * room.clip(max=8)
         appeal[(side != SIDE) | (np.arange(22) == self.holder)] = -np.inf
         mate = int((appeal + self.random.gumbel(size=22)).argmax())
         spot, luck = self.at[mate].copy(), self.random.random()

@@ -67,9 +67,7 @@ def weigh(slopes: Slopes, proportional: bool = False) -> Evidence:
     own_say = freedom / (freedom + PEERS_SAY)
     blended = np.maximum(own_say * own + (1 - own_say) * expected, 1e-30)
     # A goal raises a slope and its error together. Left alone, that would hide real differences.
-    correction = _peer_ratio(slopes, measured * own / blended, measured).clip(0.5) * (
-        1 + 2 / (freedom + PEERS_SAY)
-    )
+    correction = _peer_ratio(slopes, measured * own / blended, measured).clip(0.5) * (1 + 2 / (freedom + PEERS_SAY))
     return Evidence(
         typical=typical,
         estimate=(slopes.slope - typical) * measured,
@@ -102,9 +100,7 @@ def _contribution(whole: Slopes, completion: Slopes) -> tuple[Mixture, np.ndarra
     prior_doubt = (rest.scale / steady.scale) ** 2 / 4
     doubt = 1 / (1 / prior_doubt + _peer_total(whole, precision * known.mean**2))
     extra = doubt * _peer_total(whole, precision * known.mean * rest.estimate)
-    unexplained = shrink(
-        rest.estimate - extra * known.mean, rest.variance + extra**2 * known.variance, rest.scale
-    )
+    unexplained = shrink(rest.estimate - extra * known.mean, rest.variance + extra**2 * known.variance, rest.scale)
     p_value = 2 * np.minimum(steady.p_value, weigh(whole).p_value)
     return known.times(face_value + extra, doubt).plus(unexplained), p_value
 

@@ -20,9 +20,7 @@ def split_in_halves(match_ids: pd.Series) -> pd.DataFrame:
 
 
 def _named(record: Record, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.assign(id=record.subjects["id"].array.take(rows["subject"].to_numpy())).drop(
-        columns="subject"
-    )
+    return rows.assign(id=record.subjects["id"].array.take(rows["subject"].to_numpy())).drop(columns="subject")
 
 
 def estimate(record: Record) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -31,9 +31,7 @@ def _steadied(sums: np.ndarray, time: np.ndarray, peers: np.ndarray) -> np.ndarr
         between = between.clip(0, squares / max(time_squares, 1e-9))
         within = (squares - between * time_squares) / max(played.sum(), 1e-9)
         seen = np.concatenate([all_played - played, [all_played]])
-        steadied[:, members] = (
-            np.concatenate([total - excess, [total]]) * between / (seen * between + within + 1e-12)
-        )
+        steadied[:, members] = np.concatenate([total - excess, [total]]) * between / (seen * between + within + 1e-12)
     return steadied
 
 
@@ -71,9 +69,7 @@ def forecast(record: Record, slopes: dict[tuple[str, str], Slopes]) -> pd.DataFr
     features = _steadied(np.dstack([*typed, *(part.sum(axis=2) for part in typed)]), played, peers)
     positions = np.broadcast_to(np.eye(peers.max() + 1)[peers], (FOLDS + 1, count, peers.max() + 1))
     # Positions are scaled up so that the penalty, which is there for the many weak features, spares them.
-    level = _learn(
-        np.dstack([10 * positions, _standardised(features, played)]), by_fold(contribution), played
-    )
+    level = _learn(np.dstack([10 * positions, _standardised(features, played)]), by_fold(contribution), played)
 
     pressed = by_fold(time * is_high)
     beyond_level = by_fold(contribution * is_high) - pressed * level[:FOLDS]
@@ -84,8 +80,7 @@ def forecast(record: Record, slopes: dict[tuple[str, str], Slopes]) -> pd.DataFr
     lead = np.sign(record.at_cells("goal_difference"))
     lead_step = np.average(lead, weights=time * is_high + 1e-12) - np.average(lead, weights=time)
     own = sum(
-        step * posterior(slopes, "contribution", kind)[0].mean
-        for kind, step in (("total", 1), ("score", lead_step))
+        step * posterior(slopes, "contribution", kind)[0].mean for kind, step in (("total", 1), ("score", lead_step))
     )
     return pd.DataFrame(
         {"subject": present, "expected_p90": level[-1, present], "expected_high_p90": high[present] + own}

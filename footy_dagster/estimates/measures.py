@@ -66,9 +66,7 @@ def pressures(spells: pd.DataFrame) -> np.ndarray:
     For the score, 1 is the step from behind to level, or from level to ahead.
     """
     lead, minutes = np.sign(spells["goal_difference"].to_numpy()), spells["minutes"].to_numpy()
-    kinds = spells[["pressure", "is_high", "pregame_pressure", "defending_pressure"]].to_numpy(
-        float, copy=True
-    )
+    kinds = spells[["pressure", "is_high", "pregame_pressure", "defending_pressure"]].to_numpy(float, copy=True)
     kinds[:, -1] *= lead > 0
     steps = np.array([_step_to_high(kind, minutes) for kind in kinds.T])
     steps[1] = 1 - HIGH_SHARE

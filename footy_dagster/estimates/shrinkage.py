@@ -94,9 +94,7 @@ def shrink(estimate: np.ndarray, variance: np.ndarray, scale: np.ndarray) -> Mix
     for noise, chance in NOISE_ERRORS.items():
         logs = _likelihood(estimate[measured], variance[measured], prior[measured], noise)
         best = logs.max(axis=1, keepdims=True)
-        fits.append(
-            np.log(chance) + best.sum() + np.log(np.exp(logs - best) @ POPULATIONS.T + TINY).sum(axis=0)
-        )
+        fits.append(np.log(chance) + best.sum() + np.log(np.exp(logs - best) @ POPULATIONS.T + TINY).sum(axis=0))
     population = softmax(LOG_PRIOR + np.array(fits)).sum(axis=0)
     likelihood = softmax(_likelihood(estimate, variance, prior, 1.0), axis=1) + TINY
     weights = likelihood * ((population / (likelihood @ POPULATIONS.T)) @ POPULATIONS)

@@ -69,9 +69,7 @@ def own_slopes(
     design = _by_group(group, controls)
     values = np.hstack([pressures * root, sums / root])
     exposure = _sums(starts, weight)[:, None, None]
-    inverse = np.linalg.inv(
-        (design.T @ controls).reshape(-1, width, width) + RIDGE * exposure * np.eye(width)
-    )
+    inverse = np.linalg.inv((design.T @ controls).reshape(-1, width, width) + RIDGE * exposure * np.eye(width))
     fitted = inverse @ (design.T @ values).reshape(len(starts), width, -1)
     left = values - design @ fitted.reshape(-1, values.shape[1])
     pressure, rate = left[:, :kinds], left[:, kinds:]
@@ -84,9 +82,7 @@ def own_slopes(
     slope = _sums(first_clusters, products) / information
     errors = products - spread * slope[owner]
     # The part of each match's noise that survives the fit (Bell and McCaffrey, 2002).
-    absorbed = ((overlap @ inverse[owner]) * overlap).sum(axis=2, keepdims=True) + spread**2 / information[
-        owner
-    ]
+    absorbed = ((overlap @ inverse[owner]) * overlap).sum(axis=2, keepdims=True) + spread**2 / information[owner]
     surviving = np.maximum(spread - absorbed, 1e-30)
     survives = _sums(first_clusters, surviving)
     freedom = survives**3 / (_sums(first_clusters, surviving**2) * information)

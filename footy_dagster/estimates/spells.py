@@ -124,9 +124,7 @@ class Record:
         starts = np.unique(np.searchsorted(subject, subject[::most_cells]))
         for start, stop in zip(starts, [*starts[1:], len(subject)], strict=False):
             totals = self.totals[slice(*np.searchsorted(cell, [start, stop]))]
-            yield Record(
-                self.subjects, self.spells, self.cells[start:stop], totals.assign(cell=totals["cell"] - start)
-            )
+            yield Record(self.subjects, self.spells, self.cells[start:stop], totals.assign(cell=totals["cell"] - start))
 
     def at_cells(self, column: str) -> np.ndarray:
         return self.spells[column].to_numpy()[self.cells["spell"].to_numpy()]
@@ -136,9 +134,7 @@ class Record:
         cell, values = self.totals["cell"].to_numpy(), self.totals[quantity].to_numpy()
         if action_types:
             codes = self.totals["action_type"].to_numpy()
-            counted = np.concatenate(
-                [np.flatnonzero(codes == ACTION_TYPES.index(kind)) for kind in action_types]
-            )
+            counted = np.concatenate([np.flatnonzero(codes == ACTION_TYPES.index(kind)) for kind in action_types])
             cell, values = cell[counted], values[counted]
         return np.bincount(cell, values, len(self.cells)).astype(float)
 
@@ -146,9 +142,7 @@ class Record:
         return np.bincount(self.cells["subject"].to_numpy(), values, len(self.subjects)).astype(float)
 
 
-def _record(
-    subjects: pd.DataFrame, spells: pd.DataFrame, cells: pd.DataFrame, totals: pd.DataFrame
-) -> Record:
+def _record(subjects: pd.DataFrame, spells: pd.DataFrame, cells: pd.DataFrame, totals: pd.DataFrame) -> Record:
     def key(rows: pd.DataFrame) -> np.ndarray:
         return rows["subject"].to_numpy(np.int64) * len(spells) + rows["spell"].to_numpy()
 
@@ -157,14 +151,10 @@ def _record(
     # An action by nobody, or by a player who is not on the pitch by the line-ups, has no cell.
     cell = pd.Index(key(cells)).get_indexer(key(totals))
     order = np.argsort(cell, kind="stable")[np.count_nonzero(cell < 0) :]
-    return Record(
-        subjects, spells, cells, totals[["action_type", *QUANTITIES]].iloc[order].assign(cell=cell[order])
-    )
+    return Record(subjects, spells, cells, totals[["action_type", *QUANTITIES]].iloc[order].assign(cell=cell[order]))
 
 
-def _read_part(
-    connection: duckdb.DuckDBPyConnection, store: Store, part: str, first: int
-) -> list[pd.DataFrame]:
+def _read_part(connection: duckdb.DuckDBPyConnection, store: Store, part: str, first: int) -> list[pd.DataFrame]:
     tables = {table.name: f"({store.query(table, [part])})" for table in READS}
     connection.execute(SPELLS.format(**tables), {"first": first})
     return [connection.sql(query.format(**tables)).df() for query in (CONDITIONS, PRESENCE, TOTALS)]

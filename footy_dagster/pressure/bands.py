@@ -70,6 +70,4 @@ def band_limits(connection: duckdb.DuckDBPyConnection, bands: Bands, reference: 
 
 def frame_pressure(connection: duckdb.DuckDBPyConnection, low: float, high: float) -> duckdb.DuckDBPyRelation:
     band = f"case when pressure <= {low:.17e} then 'low' when pressure > {high:.17e} then 'high' else 'normal' end"
-    return connection.sql(
-        f"select *, {band} as pressure_band from ({TEAM_FRAMES}) order by match_id, frame, team_id"
-    )
+    return connection.sql(f"select *, {band} as pressure_band from ({TEAM_FRAMES}) order by match_id, frame, team_id")

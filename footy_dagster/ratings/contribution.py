@@ -58,9 +58,7 @@ class StateModel:
         cases = np.array([[start.sum()] for start in starts])
         return cls(forests[0], forests[1], (goals + PRIOR_WEIGHT * PRIOR_RATES) / (cases + PRIOR_WEIGHT))
 
-    def value(
-        self, situation: Situation, end: tuple[Floats, Floats], result: Integers, *, as_aimed: bool
-    ) -> Floats:
+    def value(self, situation: Situation, end: tuple[Floats, Floats], result: Integers, *, as_aimed: bool) -> Floats:
         """P(scores) and P(concedes) after the actions, had they ended so. A goal leaves no doubt."""
         state = as_matrix(situation.with_outcome(*end, result, np.full(len(result), as_aimed)))
         values = np.array([self.scores.predict(state), self.concedes.predict(state)])

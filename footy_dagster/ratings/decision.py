@@ -20,13 +20,10 @@ CELL_METRES = 3
 CELLS = 36, 12
 
 
-def expected_values(
-    situation: Situation, aim: tuple[Floats, Floats], p_success: Floats, states: StateModel
-) -> Floats:
+def expected_values(situation: Situation, aim: tuple[Floats, Floats], p_success: Floats, states: StateModel) -> Floats:
     """P(scores) and P(concedes) over both results of each action. The real result is never read."""
     success, failure = (
-        states.value(situation, aim, np.full(len(p_success), result), as_aimed=True)
-        for result in (SUCCESS, FAIL)
+        states.value(situation, aim, np.full(len(p_success), result), as_aimed=True) for result in (SUCCESS, FAIL)
     )
     return p_success * success + (1 - p_success) * failure
 
@@ -56,10 +53,7 @@ class NextStateModel:
         scores, concedes = (Forest.fit(matrix, target, weights, **SETTINGS) for target in values)
         cells, size = _cells(situation), CELLS[0] * CELLS[1]
         # One average row in every cell stands in where no action was seen.
-        sums = [
-            np.bincount(cells, weights * target, size) + np.average(target, weights=weights)
-            for target in values
-        ]
+        sums = [np.bincount(cells, weights * target, size) + np.average(target, weights=weights) for target in values]
         return cls(scores, concedes, np.array(sums) / (np.bincount(cells, weights, size) + 1))
 
     def predict(self, situation: Situation) -> Floats:

@@ -42,10 +42,7 @@ def _frame(play: Play, rows: Integers) -> tuple[Floats, Floats, Floats]:
 
 def _on_pitch(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Rounded to whole percent, as Wyscout records them, or the trees could tell made-up ends by their decimals."""
-    x, y = (
-        np.rint(100 * spot / size).clip(1, 99) * size / 100
-        for spot, size in ((x, PITCH_LENGTH), (y, PITCH_WIDTH))
-    )
+    x, y = (np.rint(100 * spot / size).clip(1, 99) * size / 100 for spot, size in ((x, PITCH_LENGTH), (y, PITCH_WIDTH)))
     return x.astype(np.float32), y.astype(np.float32)
 
 

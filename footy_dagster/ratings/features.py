@@ -18,9 +18,7 @@ GOAL_WIDTH = 7.32
 
 # The kind of restart is part of the situation. What the player does with it is his choice.
 RESTARTS = ("throw_in", "goalkick", "freekick", "corner", "penalty")
-RESTART_OF_TYPE = np.array(
-    [next((n for n, kind in enumerate(RESTARTS) if kind in name), -1) for name in TYPES]
-)
+RESTART_OF_TYPE = np.array([next((n for n, kind in enumerate(RESTARTS) if kind in name), -1) for name in TYPES])
 
 
 def _length(along: Floats, across: Floats) -> Floats:
@@ -61,24 +59,18 @@ class Situation:
             own = play.team[earlier] == team
             turn = np.where(own, np.float32(1), np.float32(-1))
             start = play.start_x[earlier], play.start_y[earlier]
-            stop = [
-                np.where(exists, end[earlier], begin) for end, begin in zip(play.stop, start, strict=True)
-            ]
+            stop = [np.where(exists, end[earlier], begin) for end, begin in zip(play.stop, start, strict=True)]
             for spot, (spot_x, spot_y) in (("start", start), ("end", stop)):
                 features[f"{name}_{spot}_dx"] = (spot_x - PITCH_LENGTH / 2) * turn + PITCH_LENGTH / 2 - x
                 features[f"{name}_{spot}_y"] = (spot_y - MIDDLE) * turn * mirror
             succeeded = play.result[earlier] == SUCCESS
             features[f"{name}_type"] = np.where(exists, play.type[earlier], -1)
             # In order: our ball kept, theirs lost, ours lost, theirs kept.
-            features[f"{name}_possession"] = np.where(
-                exists, np.where(own, 2 - 2 * succeeded, 1 + 2 * succeeded), -1
-            )
+            features[f"{name}_possession"] = np.where(exists, np.where(own, 2 - 2 * succeeded, 1 + 2 * succeeded), -1)
             features[f"{name}_technique"] = np.where(exists, _style(play, earlier), -1)
             features[f"{name}_seconds"] = ago = now - play.seconds[earlier]
             features[f"{name}_advance"] = -features[f"{name}_start_dx"] / (ago + 1)
-            features[f"{name}_travel"] = _length(
-                features[f"{name}_start_dx"], features[f"{name}_start_y"] - y
-            )
+            features[f"{name}_travel"] = _length(features[f"{name}_start_dx"], features[f"{name}_start_y"] - y)
             later = earlier
         features["last_speed"] = features["last_travel"] / (features["last_seconds"] + 0.5)
         features["loose_ball"] = _length(features["last_end_dx"], features["last_end_y"] - y)

@@ -49,9 +49,7 @@ class Forest:
     leaves: Floats
 
     @classmethod
-    def fit(
-        cls, matrix: Floats, target: np.ndarray, weight: Floats | None = None, **settings: Any
-    ) -> "Forest":
+    def fit(cls, matrix: Floats, target: np.ndarray, weight: Floats | None = None, **settings: Any) -> "Forest":
         """`matrix` has a row for each feature, and `target` lies between 0 and 1."""
         import lightgbm
 
@@ -93,9 +91,7 @@ class Forest:
 
 
 @numba.njit(cache=True, nogil=True)
-def _sum_leaves(
-    matrix: Floats, features: Integers, thresholds: Floats, masks: Integers, leaves: Floats
-) -> Floats:
+def _sum_leaves(matrix: Floats, features: Integers, thresholds: Floats, masks: Integers, leaves: Floats) -> Floats:
     count = matrix.shape[1]
     totals = np.empty(count, np.float32)
     block = np.zeros((len(matrix), BLOCK), np.float32)
@@ -123,6 +119,6 @@ def _sum_leaves(
                         & (m3 if block[f3, row] > t3 else everything)
                     )
             for row in range(BLOCK):
-                total[row] += leaves[tree, trailing_zeros(possible[row])]
+                total[row] += leaves[tree, trailing_zeros(possible[row])]  # type: ignore[index, call-arg]
         totals[first : first + size] = total[:size]
     return totals

@@ -21,17 +21,13 @@ FEWEST_CASES = 50
 def auc(happened: Flags, predicted: Floats) -> float:
     """The chance that a hit is ranked above a miss, with ties counting half."""
     hits, misses = np.sort(predicted[happened]), np.sort(predicted[~happened])
-    return float(
-        (misses.searchsorted(hits, "left") + misses.searchsorted(hits, "right")).mean() / 2 / len(misses)
-    )
+    return float((misses.searchsorted(hits, "left") + misses.searchsorted(hits, "right")).mean() / 2 / len(misses))
 
 
 def auc_pr(happened: Flags, predicted: Floats) -> float:
     """Average precision: over the hits, the share of hits among all that are ranked at least as high."""
     hits, everything = np.sort(predicted[happened]), np.sort(predicted)
-    return float(
-        ((len(hits) - hits.searchsorted(hits)) / (len(everything) - everything.searchsorted(hits))).mean()
-    )
+    return float(((len(hits) - hits.searchsorted(hits)) / (len(everything) - everything.searchsorted(hits))).mean())
 
 
 def squared_error(actual: np.ndarray, predicted: Floats) -> float:
@@ -46,23 +42,23 @@ def _figures(play: Play, rated: Mapping[str, np.ndarray]) -> Iterator[tuple[Any,
     no_goal = ~(play.goal | play.own_goal)
     for side in ("scores", "concedes"):
         happened, predicted, location = rated[side], rated[f"p_{side}"], rated[f"location_{side}"]
-        for metric, score, better, rows in (
+        for metric, measure, better, rows in (
             ("auc", auc, "higher", slice(None)),
             ("auc_without_goal_rows", auc, "higher", no_goal),
             ("brier", squared_error, "lower", slice(None)),
         ):
             if _enough(happened[rows]):
-                pair = (score(happened[rows], model[rows]) for model in (predicted, location))
+                pair = (measure(happened[rows], model[rows]) for model in (predicted, location))
                 yield f"p_{side}", metric, *pair, LOCATION, better, len(happened[rows])
         if len(play):
             ratio = squared_error(predicted, rated[f"usual_{side}"]) / squared_error(predicted, location)
             yield f"next_state_{side}", "mse_ratio", ratio, 1.0, LOCATION, "lower", len(play)
     for code, name in enumerate(TYPES):
-        rows = np.flatnonzero(play.type == code)
-        succeeded, predicted = play.result[rows] == SUCCESS, rated["p_success"][rows]
-        if _enough(succeeded) and (predicted != rated["base_success"][rows]).any():
-            pair = (value for value in (auc_pr(succeeded, predicted), succeeded.mean()))
-            yield f"success_{name}", "auc_pr", *pair, "base rate", "higher", len(rows)
+        typed = np.flatnonzero(play.type == code)
+        succeeded, predicted = play.result[typed] == SUCCESS, rated["p_success"][typed]
+        if _enough(succeeded) and (predicted != rated["base_success"][typed]).any():
+            score = auc_pr(succeeded, predicted)
+            yield f"success_{name}", "auc_pr", score, succeeded.mean(), "base rate", "higher", len(typed)
 
 
 def evaluate(play: Play, rated: Mapping[str, np.ndarray]) -> tuple[pd.DataFrame, pd.DataFrame]:

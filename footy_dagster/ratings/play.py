@@ -116,11 +116,7 @@ class Play:
 
     def draws(self, rows: Integers, stream: int) -> Floats:
         """A uniform number for each row, fixed by its match and action (the SplitMix64 mix)."""
-        bits = (
-            (self.match_key[rows].astype(np.uint64) << 32)
-            + (stream << 24)
-            + self.action_id[rows].astype(np.uint64)
-        )
+        bits = (self.match_key[rows].astype(np.uint64) << 32) + (stream << 24) + self.action_id[rows].astype(np.uint64)
         bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
         bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
         return ((bits ^ (bits >> 31)) >> 11) / 2**53

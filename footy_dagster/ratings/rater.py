@@ -22,9 +22,7 @@ from footy_dagster.ratings.play import SUCCESS, Floats, Integers, Play, of_type
 ROWS_AT_ONCE = 16_000
 
 
-def _aims_and_chances(
-    situation: Situation, ends: Ends, success: SuccessModel
-) -> tuple[tuple[Floats, Floats], Floats]:
+def _aims_and_chances(situation: Situation, ends: Ends, success: SuccessModel) -> tuple[tuple[Floats, Floats], Floats]:
     aim = ends.intended(situation.play, situation.rows)
     return aim, success.predict(situation.play.type[situation.rows], as_matrix(situation.with_choice(*aim)))
 
@@ -111,11 +109,5 @@ class Rater:
 def _flatten(model: Any, prefix: str = "") -> dict[str, Any]:
     if isinstance(model, np.ndarray):
         return {prefix[:-1]: model}
-    parts = (
-        {field.name: getattr(model, field.name) for field in fields(model)} if is_dataclass(model) else model
-    )
-    return {
-        path: array
-        for name, part in parts.items()
-        for path, array in _flatten(part, f"{prefix}{name}.").items()
-    }
+    parts = {field.name: getattr(model, field.name) for field in fields(model)} if is_dataclass(model) else model
+    return {path: array for name, part in parts.items() for path, array in _flatten(part, f"{prefix}{name}.").items()}

@@ -12,10 +12,7 @@ SCORES = {-1: ("A goal behind", RED, "-"), 0: ("Level", INK, "--"), 1: ("A goal 
 def pressure_figure(frames: duckdb.DuckDBPyRelation, limits: pd.DataFrame) -> Figure:
     """Mean pressure through the match for each score, over the normal band."""
     means = (
-        frames.filter("frame < 100")
-        .aggregate("goal_difference, frame, avg(pressure) as pressure")
-        .order("frame")
-        .df()
+        frames.filter("frame < 100").aggregate("goal_difference, frame, avg(pressure) as pressure").order("frame").df()
     )
     figure = Figure(figsize=(7, 3.4))
     figure.subplots_adjust(left=0.1, right=0.98, bottom=0.15, top=0.96)

@@ -23,9 +23,7 @@ class Moment:
     def clock(self) -> str:
         period = self.state["period"]
         minutes, seconds = divmod(int(PERIOD_STARTS[period - 1] * 60 + max(self.state["seconds"], 0)), 60)
-        return (
-            f"{minutes}:{seconds:02}, {('first half', 'second half', 'extra time', 'extra time')[period - 1]}"
-        )
+        return f"{minutes}:{seconds:02}, {('first half', 'second half', 'extra time', 'extra time')[period - 1]}"
 
 
 def tracked_match(question: Question) -> pd.Series:
@@ -57,9 +55,7 @@ def chosen_frame(question: Question, match: pd.Series, *, onwards: bool = False)
                     + abs(ball_y - {match["pitch_width"]} / 2) / 10 - least(seen, 22)"""
     else:
         played = question.reader.query(f"select distinct period from tracked_frames where {own}")["period"]
-        period = period or max(
-            (number for number in played if PERIOD_STARTS[number - 1] <= minute), default=1
-        )
+        period = period or max((number for number in played if PERIOD_STARTS[number - 1] <= minute), default=1)
         gap = f"seconds - {literal(60 * (minute - PERIOD_STARTS[period - 1]))}"
         query = f"""select * from tracked_frames
             where {own} and period = {period} and {gap} between {0 if onwards else -60} and 60 order by

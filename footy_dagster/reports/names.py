@@ -135,9 +135,7 @@ def teams(reader: Reader) -> list[Named]:
 
 def labels(reader: Reader, column: str) -> list[Named]:
     """The seasons or the competitions."""
-    return _named(
-        reader, f"select distinct {column}, {column} from matches where {column} is not null order by 1"
-    )
+    return _named(reader, f"select distinct {column}, {column} from matches where {column} is not null order by 1")
 
 
 def matches(reader: Reader, condition: str = "true") -> list[Named]:
@@ -175,9 +173,7 @@ def find_match(reader: Reader, words: Sequence[str]) -> Named:
     if not fits:
         raise FootyError(f"No match fits {text!r}.")
     if len(fits) > 1:
-        raise _refusal(
-            f"More than one match fits {text!r}. Give its id, or --season, --since or --until:", fits
-        )
+        raise _refusal(f"More than one match fits {text!r}. Give its id, or --season, --since or --until:", fits)
     return fits[0]
 
 
@@ -189,9 +185,7 @@ def _by_teams(reader: Reader, words: Sequence[str]) -> list[Named]:
         splits = [list(words)] if len(words) == 2 else splits
         sides = max(splits, key=lambda split: sum(bool(matching(side, clubs)) for side in split))
     # A name that fits several teams may still fit one fixture. `find` explains a name that fits none.
-    ids = [
-        literal([one.id for one in matching(side, clubs) or [find(side, clubs, "team")]]) for side in sides
-    ]
+    ids = [literal([one.id for one in matching(side, clubs) or [find(side, clubs, "team")]]) for side in sides]
     if len(ids) == 1:
         return matches(reader, f"played.team_id in {ids[0]} or opponent_id in {ids[0]}")
     fixture = "played.team_id in {} and opponent_id in {}"

@@ -50,7 +50,6 @@ class Reader:
     def select(self, source: str, **equal: Value) -> pd.DataFrame:
         """The rows of a table or a call in which each column has the value, or is in the list."""
         conditions = " and ".join(
-            f"{column} {'in' if isinstance(value, list) else '='} {literal(value)}"
-            for column, value in equal.items()
+            f"{column} {'in' if isinstance(value, list) else '='} {literal(value)}" for column, value in equal.items()
         )
         return self.query(f"select * from {source}" + (f" where {conditions}" if conditions else ""))

@@ -80,9 +80,7 @@ def picture(section: Section, heading: str, credit: str, kind: str) -> bytes:
     width, zoom = (7.0, 1.3) if alone else (WIDE + 2 * MARGIN, 1.0)
     sizes, colours = (15, 11, 8.5, 8.5), (INK, INK, MUTED, MUTED)
     words = (heading, section.finding, section.note, credit)
-    texts, needed = zip(
-        *(_paragraph(text, size, width) for text, size in zip(words, sizes, strict=True)), strict=True
-    )
+    texts, needed = zip(*(_paragraph(text, size, width) for text, size in zip(words, sizes, strict=True)), strict=True)
     heights = [zoom * max(panel.height for panel in row) + 0.3 for row in rows]
     header, footer = sum(needed[:2]) + 0.25, sum(needed[2:]) + 0.15
     total = header + sum(heights) + footer

@@ -19,9 +19,7 @@ def weights_figure(weights: pd.DataFrame) -> Figure:
         first = first or axes
         margin = 1.645 * path["weight_sd"]
         axes.axhline(0, color="0.7", linewidth=1)
-        axes.fill_between(
-            path["frame"], path["weight"] - margin, path["weight"] + margin, color=BLUE, alpha=0.2
-        )
+        axes.fill_between(path["frame"], path["weight"] - margin, path["weight"] + margin, color=BLUE, alpha=0.2)
         axes.plot(path["frame"], path["weight"], color=BLUE)
         axes.set_title(str(feature).replace("_", " ").capitalize(), fontsize=10, y=1)
         axes.set_xticks([0, 50, 100])

@@ -56,9 +56,7 @@ def write_report(home: Home, name: str, typed: Typed, out: Path | None = None) -
     return file, finding
 
 
-def write_plot(
-    home: Home, name: str, typed: Typed, out: Path | None = None, seconds: float | None = None
-) -> Path:
+def write_plot(home: Home, name: str, typed: Typed, out: Path | None = None, seconds: float | None = None) -> Path:
     if seconds is not None and name != "control":
         raise FootyError("Only control can be animated with --seconds.")
     _check(out, ANIMATIONS if seconds else (".png", ".svg", *(ANIMATIONS if name == "control" else ())))

@@ -3,7 +3,7 @@
 import shutil
 import zipfile
 import zlib
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from footy_dagster.errors import BadFile
 
@@ -14,13 +14,13 @@ MOST_SHRINKAGE = 200
 ALWAYS_ALLOWED_BYTES = 64 * 2**20
 
 
-def unpack(archive: Path, into: Path) -> dict[PurePosixPath, Path]:
+def unpack(archive: Path, into: Path) -> dict[PurePath, Path]:
     """Each member's name, and the file that now holds it."""
     try:
         with zipfile.ZipFile(archive) as opened:
             members = [member for member in opened.infolist() if not member.is_dir()]
             _check_limits(archive, members)
-            unpacked = {}
+            unpacked: dict[PurePath, Path] = {}
             for number, member in enumerate(members):
                 name = PurePosixPath(member.filename.replace("\\", "/"))
                 if name.is_absolute() or ".." in name.parts:

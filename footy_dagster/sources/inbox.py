@@ -30,11 +30,7 @@ def waiting(home: Home) -> list[Path]:
         and not any(part.startswith((".", "~$")) for part in file.relative_to(home.inbox).parts)
     ]
     taken = _taken(home)
-    return [
-        home.inbox / name
-        for name, state in file_states(files, home.inbox).items()
-        if taken.get(name) != state
-    ]
+    return [home.inbox / name for name, state in file_states(files, home.inbox).items() if taken.get(name) != state]
 
 
 def is_quiet(files: list[Path]) -> bool:

@@ -7,7 +7,7 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from footy_dagster.errors import BadFile, FootyError
 from footy_dagster.home import Home
@@ -54,9 +54,7 @@ def add(home: Home, paths: Sequence[Path], provider: str | None = None, *, insis
             ]
             if insist and not any(offer.kind for offer in offers):
                 causes = [f"{offer.origin / offer.file.name}: {offer.problem}" for offer in offers[:10]]
-                raise FootyError(
-                    "\n".join(causes) or f"There are no data files in {', '.join(map(str, paths))}."
-                )
+                raise FootyError("\n".join(causes) or f"There are no data files in {', '.join(map(str, paths))}.")
             return _take(home, offers, provider, scratch)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
@@ -78,9 +76,7 @@ def _walk(home: Home, path: Path) -> Iterator[tuple[Path, bool]]:
     count, seen = 0, {home.root}
     for folder, children, names in os.walk(path, followlinks=True):
         seen.add(Path(folder).resolve())
-        children[:] = sorted(
-            c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen
-        )
+        children[:] = sorted(c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen)
         count += len(names)
         if count > MOST_FILES:
             raise BadFile(path, f"has more than {MOST_FILES:,} files. Add its folders one by one")
@@ -91,7 +87,7 @@ def _walk(home: Home, path: Path) -> Iterator[tuple[Path, bool]]:
 def _offers(source: Path, named: bool, provider: str | None, scratch: Path) -> Iterator[_Offer]:
     try:
         is_archive = source.suffix.lower() == ".zip"
-        for name, file in (unpack(source, scratch) if is_archive else {Path(source.name): source}).items():
+        for name, file in (unpack(source, scratch) if is_archive else {PurePath(source.name): source}).items():
             expected = kinds.may_be_data(file.name) or (named and not is_archive)
             kind = provider if provider and expected else kinds.kind_of(file)
             problem = "is not in a layout that footy reads" if file.stat().st_size else "is empty"

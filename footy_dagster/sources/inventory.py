@@ -32,9 +32,7 @@ def inventory(batches: Sequence[Batch]) -> tuple[pd.DataFrame, pd.DataFrame]:
         if name in batch.kinds and not batch.kinds[name].endswith("events")
     ]
     problems = [(f"{file.parent.name}/{file.name}", None, why) for file, why in [*refused, *_copies(others)]]
-    return pd.DataFrame(files, columns=RAW_FILES.columns), pd.DataFrame(
-        problems, columns=FILE_PROBLEMS.columns
-    )
+    return pd.DataFrame(files, columns=RAW_FILES.columns), pd.DataFrame(problems, columns=FILE_PROBLEMS.columns)
 
 
 def _copies(files: Sequence[Path]) -> Iterator[tuple[Path, str]]:

@@ -175,14 +175,11 @@ def read_sheet(file: Path, layout: Layout) -> Sheet:
                 raise BadFile(file, f"line {line} has {len(row)} cells, and the header has {header.width}")
             row += [""] * (header.width - len(row))
             records[line] = [
-                " ".join(unicodedata.normalize("NFKC", row[place]).split())
-                for place in header.places.values()
+                " ".join(unicodedata.normalize("NFKC", row[place]).split()) for place in header.places.values()
             ]
     except csv.Error as error:
         raise BadFile(file, f"is not a CSV file ({error}). Look for an unclosed quote") from None
     if not records:
         raise BadFile(file, "has a header but no rows")
-    cells = pd.DataFrame(
-        list(records.values()), index=list(records), columns=list(header.places), dtype="str"
-    )
+    cells = pd.DataFrame(list(records.values()), index=list(records), columns=list(header.places), dtype="str")
     return Sheet(file, cells.assign(**{column: "" for column in layout.optional if column not in cells}))

@@ -20,9 +20,7 @@ from footy_dagster.tables import Table
 from footy_dagster.warehouse.snapshots import FILE_NAME
 
 # Inside the package when installed from a wheel, and beside it in a checkout.
-PROJECT = next(
-    folder for folder in (PACKAGE / "dbt_project", PACKAGE.parent / "dbt_project") if folder.exists()
-)
+PROJECT = next(folder for folder in (PACKAGE / "dbt_project", PACKAGE.parent / "dbt_project") if folder.exists())
 # Collecting garbage would take a fifth of this short process's time.
 START = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
 PARSE_FILE = "partial_parse.msgpack"
@@ -31,9 +29,7 @@ STORAGE: dict[str, Any] = {"storage_compatibility_version": "v1.4.0"}
 
 
 def project_digest() -> str:
-    return code_digest(
-        *(PROJECT / part for part in ("dbt_project.yml", "profiles.yml", "models", "macros", "tests"))
-    )
+    return code_digest(*(PROJECT / part for part in ("dbt_project.yml", "profiles.yml", "models", "macros", "tests")))
 
 
 def run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
@@ -88,7 +84,5 @@ def build_draft(folder: Path) -> dict[str, dict[str, Any]]:
 def finish_draft(folder: Path) -> Path:
     """Drop the views that point into the home, so that the file can be copied and opened alone."""
     with duckdb.connect(folder / FILE_NAME, config=STORAGE) as connection:
-        connection.execute(
-            "drop schema if exists main_staging cascade; drop schema built cascade; checkpoint"
-        )
+        connection.execute("drop schema if exists main_staging cascade; drop schema built cascade; checkpoint")
     return folder / FILE_NAME

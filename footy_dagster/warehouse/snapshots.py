@@ -20,9 +20,7 @@ KEPT_PREFIX = "kept-"
 def connect(home: Home) -> duckdb.DuckDBPyConnection:
     """A read-only connection to the newest build."""
     if not home.warehouse.exists():
-        raise FootyError(
-            f"{home.root} has no warehouse yet. Run `footy demo`, or `footy add` and `footy build`."
-        )
+        raise FootyError(f"{home.root} has no warehouse yet. Run `footy demo`, or `footy add` and `footy build`.")
     try:
         return duckdb.connect(home.warehouse.resolve(), read_only=True)
     except duckdb.IOException as error:
@@ -94,9 +92,5 @@ def publish(home: Home, database: Path) -> None:
 
 def kept(home: Home) -> list[Path]:
     """The older snapshots that someone changed, or still has open for writing. They are never cleared away."""
-    older = [
-        file for file in sorted(home.snapshots.glob(f"*/{FILE_NAME}")) if file != home.warehouse.resolve()
-    ]
-    return [
-        file for file in older if file.parent.name.startswith(KEPT_PREFIX) or not _is_untouched(file.parent)
-    ]
+    older = [file for file in sorted(home.snapshots.glob(f"*/{FILE_NAME}")) if file != home.warehouse.resolve()]
+    return [file for file in older if file.parent.name.startswith(KEPT_PREFIX) or not _is_untouched(file.parent)]

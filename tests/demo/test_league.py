@@ -72,9 +72,7 @@ def test_play_has_the_rates_of_real_football(league):
 
 def test_events_and_results_give_the_official_scores(league):
     folder, _, matches, events = league
-    goals = events[tagged(events, 101) & (events.eventName != "Save attempt")].value_counts(
-        ["matchId", "teamId"]
-    )
+    goals = events[tagged(events, 101) & (events.eventName != "Save attempt")].value_counts(["matchId", "teamId"])
     own_goals = events[tagged(events, 102)].value_counts(["matchId", "teamId"])
     assert own_goals.sum() > 0
     results = pd.read_csv(max(folder.rglob("*.csv")))

@@ -21,9 +21,7 @@ def record_of(folder, played, subject="player"):
 
 
 def on_contribution(effects, kind):
-    return effects[(effects["measure"] == "contribution") & (effects["pressure_kind"] == kind)].set_index(
-        "id"
-    )
+    return effects[(effects["measure"] == "contribution") & (effects["pressure_kind"] == kind)].set_index("id")
 
 
 def verdicts(rows):

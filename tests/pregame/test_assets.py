@@ -25,9 +25,7 @@ def test_the_steps_build_around_bad_files_with_or_without_matches(tmp_path):
         return store.read(tables.PREGAME_PRESSURE)
 
     assert materialise().empty
-    for table, rows in zip(
-        (MATCHES, TEAMS), event_tables(season(club_names(6), 2020), simulated=True), strict=True
-    ):
+    for table, rows in zip((MATCHES, TEAMS), event_tables(season(club_names(6), 2020), simulated=True), strict=True):
         store.write(table, rows)
     rated = materialise()
     assert len(rated) == 60

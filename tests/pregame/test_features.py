@@ -88,9 +88,7 @@ def test_it_does_not_matter_how_the_results_are_filed(tmp_path, whole, files):
 
 
 def test_a_long_break_does_not_end_a_season(tmp_path):
-    paused = NOW.assign(
-        date=NOW["date"].mask(NOW["date"] > "2020-10-20", NOW["date"] + pd.Timedelta(days=100))
-    )
+    paused = NOW.assign(date=NOW["date"].mask(NOW["date"] > "2020-10-20", NOW["date"] + pd.Timedelta(days=100)))
     assert set(build(tmp_path, paused.tail(5), [paused])[0]["played"]) == {17}
 
 
@@ -116,9 +114,7 @@ def test_places_are_settings_of_a_competition(tmp_path, whole):
 
 def test_a_stand_in_does_not_restart_the_coach_s_time(tmp_path):
     games = season(club_names(4), 2020)
-    coach = (
-        games["date"].dt.isocalendar().week.rank(method="dense").map({1: "A", 2: "B", 4: "C", 5: "B", 6: "B"})
-    )
+    coach = games["date"].dt.isocalendar().week.rank(method="dense").map({1: "A", 2: "B", 4: "C", 5: "B", 6: "B"})
     own = build(tmp_path, games, home_coach=coach, away_coach=coach)[0].query("team == 'Town 00'")
     assert own["coach"].tolist() == list("ABBCBB")
     assert own["new_coach"].tolist() == [False, True, False, True, False, False]

@@ -82,9 +82,7 @@ def test_a_list_of_fixtures_has_no_results(save):
     assert results.read_results(save(HEADER + "2020-02-01,A,B,,\n")).empty
 
 
-@pytest.mark.parametrize(
-    "cells", [("1,250.5", "80"), ("1.250,5", "80"), ("€1 250,50", "80,0"), ("1250.500", "80.0")]
-)
+@pytest.mark.parametrize("cells", [("1,250.5", "80"), ("1.250,5", "80"), ("€1 250,50", "80,0"), ("1250.500", "80.0")])
 def test_amounts_are_read_with_either_decimal_mark(save, cells):
     file = save("Club;Squad value\nA;{}\nB;{}\nC;\n".format(*cells))
     assert club_facts.read_facts(file, "squad_value")["value"].tolist() == [1250.5, 80]

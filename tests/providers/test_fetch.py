@@ -31,13 +31,7 @@ class Publisher(BaseHTTPRequestHandler):
         if content is None or fault == "busy":
             self.send_error(503 if fault else 404)
             return
-        body = (
-            b""
-            if fault == "empty"
-            else content
-            if isinstance(content, bytes)
-            else json.dumps(content).encode()
-        )
+        body = b"" if fault == "empty" else content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -64,10 +58,7 @@ def server(club, monkeypatch):
 @pytest.fixture
 def statsbomb(server):
     seasons = {7298: "Coast Cup", 8000: "Women's Coast Cup"}
-    index = [
-        {"competition_id": number, "season_id": 1, "competition_name": name}
-        for number, name in seasons.items()
-    ]
+    index = [{"competition_id": number, "season_id": 1, "competition_name": name} for number, name in seasons.items()]
     files = writers.statsbomb() | writers.statsbomb(number=8000) | {"competitions.json": index}
     server.files = {f"{STATSBOMB}/{name}": content for name, content in files.items()}
     return server
@@ -146,9 +137,7 @@ def test_wyscout_gives_one_competition_from_its_archives(club, server):
             opened.writestr(f"{kind}_World_Cup.json", json.dumps(files[f"{kind}_Coast.json"]))
             opened.writestr(f"{kind}_Spain.json", "not wanted")
         published[number] = archive.getvalue()
-    server.files = {
-        f"/ndownloader.figshare.com/files/{number}": content for number, content in published.items()
-    }
+    server.files = {f"/ndownloader.figshare.com/files/{number}": content for number, content in published.items()}
     assert "CC BY 4.0" in fetch("wyscout", "--competition", "world cup")
     assert club.build().column("select competition from matches") == ["Coast League"]
     assert club.problems == []

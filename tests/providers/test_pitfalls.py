@@ -45,9 +45,7 @@ def test_minutes_are_on_one_clock(match):
     whole = sum(LENGTHS.values())
     played = dict(match.rows(f"select {PLAYER}, elapsed_off - elapsed_on from appearances"))
     assert sum(seconds for player, seconds in played.items() if player < 200) == pytest.approx(11 * whole)
-    assert sum(seconds for player, seconds in played.items() if player > 200) == pytest.approx(
-        10 * whole + 900
-    )
+    assert sum(seconds for player, seconds in played.items() if player > 200) == pytest.approx(10 * whole + 900)
     # Wyscout gives changes by the minute.
     assert [played[110], played[112]] == pytest.approx([2800, 20 + 1200], abs=31)
     assert 114 not in played
@@ -62,12 +60,10 @@ def test_every_team_attacks_right_in_metres_with_the_left_back_on_the_left(match
     shots = match.rows("select start_x, start_y from actions where action_type = 'shot' order by action_id")
     scripted = [event.start for event in EVENTS if event.kind in ("saved", "goal", "miss")]
     assert [pytest.approx(spot, abs=2.5) for spot in scripted] == shots
-    assert match.column(
-        f"select start_y from actions where {PLAYER} = 103 and action_type = 'pass'"
-    ) == pytest.approx([60, 60], abs=2.5)
-    assert (
-        match.column("from actions where action_type = 'shot' and (end_x < 103 or abs(end_y - 34) > 6)") == []
+    assert match.column(f"select start_y from actions where {PLAYER} = 103 and action_type = 'pass'") == pytest.approx(
+        [60, 60], abs=2.5
     )
+    assert match.column("from actions where action_type = 'shot' and (end_x < 103 or abs(end_y - 34) > 6)") == []
 
 
 def test_a_placeholder_is_never_the_corner_flag(match):
@@ -75,9 +71,7 @@ def test_a_placeholder_is_never_the_corner_flag(match):
 
 
 def test_both_sides_of_a_duel_are_actions_at_one_spot(match):
-    duel = match.rows(
-        "select action_type, result, start_x, start_y from actions where seconds = 9 order by action_id"
-    )
+    duel = match.rows("select action_type, result, start_x, start_y from actions where seconds = 9 order by action_id")
     if match.column("select match_id from matches") == ["impect-9"]:
         pytest.skip("Impect does not record take-ons")
     take_on, tackle = duel

@@ -60,8 +60,7 @@ def test_each_file_is_known_whole_or_cut_off_and_no_other_is(tmp_path):
 
 def test_the_actions_give_the_score(mixed):
     scores = {
-        match: (home, away)
-        for match, home, away in mixed.rows("select match_id, home_goals, away_goals from matches")
+        match: (home, away) for match, home, away in mixed.rows("select match_id, home_goals, away_goals from matches")
     }
     assert scores.items() >= SCORES.items()
     assert [problem for problem in mixed.problems if "official score" in problem] == [
@@ -71,9 +70,7 @@ def test_the_actions_give_the_score(mixed):
 
 
 def test_shots_are_at_the_right_goal_in_every_period(mixed):
-    nearest = mixed.rows(
-        "select match_id, min(start_x) from actions where action_type like 'shot%' group by all"
-    )
+    nearest = mixed.rows("select match_id, min(start_x) from actions where action_type like 'shot%' group by all")
     assert [x > 52.5 for _, x in nearest] == [True] * 8
 
 
@@ -97,9 +94,7 @@ def test_a_team_plays_eleven_times_the_match_less_what_red_cards_cost(mixed):
     "left_back", ["Jordi Alba", "Leonardo Spinazzola", "T. Leibold", "G. Frabotta", "Alberto Moreno"]
 )
 def test_left_backs_are_on_the_left(mixed, left_back):
-    [y] = mixed.column(
-        f"select avg(start_y) from actions join players using (player_id) where player = '{left_back}'"
-    )
+    [y] = mixed.column(f"select avg(start_y) from actions join players using (player_id) where player = '{left_back}'")
     assert y > 50
 
 

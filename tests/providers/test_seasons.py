@@ -87,9 +87,7 @@ def test_a_new_match_day_reads_its_own_files_and_touches_its_own_season(club):
     before = club.build() and written()
     club.add(statsbomb(number=7299, day="2021-03-13")).build()
     assert club.log == ["Read 3 of 3 event files", "Converting Coast Cup 2020/21"]
-    assert {file.stem for file, time in written().items() if before.get(file) != time} == {
-        "Coast%20Cup%202020%2F21"
-    }
+    assert {file.stem for file, time in written().items() if before.get(file) != time} == {"Coast%20Cup%202020%2F21"}
     assert club.build().log == []
 
 
@@ -108,9 +106,7 @@ def test_a_cut_off_file_is_named_as_such_and_the_rest_builds(club, layout):
     whole = (save(club.root / "whole", files) / name).read_bytes()
     club.add(files | {name: whole[: len(whole) // 2]}, "cut").build()
     assert club.column("select distinct match_id from actions") == ["statsbomb-1"]
-    assert [problem.partition(":")[0] for problem in club.problems if "cut off" in problem] == [
-        Path(name).name
-    ]
+    assert [problem.partition(":")[0] for problem in club.problems if "cut off" in problem] == [Path(name).name]
 
 
 def test_a_cut_off_sheet_is_named_and_events_wait_for_a_missing_one(club):
@@ -140,9 +136,7 @@ def test_the_events_of_another_match_are_left_out(club):
     listed = statsbomb_match() | {"away_team": {"away_team_id": 3, "away_team_name": "Others"}}
     club.add(statsbomb() | {"matches/7298/1.json": [listed]}).build()
     assert club.column("from actions") == []
-    assert club.problems == [
-        "7298.json: The events are left out, as statsbomb-2 has some and is not in the match."
-    ]
+    assert club.problems == ["7298.json: The events are left out, as statsbomb-2 has some and is not in the match."]
 
 
 def test_a_file_forced_on_a_provider_is_reported(club):

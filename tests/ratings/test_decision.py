@@ -40,9 +40,7 @@ def test_a_tackle_is_not_judged_by_the_take_on_that_it_answers(rater):
 def test_a_blocked_cross_gets_an_ordinary_chance_of_success(rater, blocked_end):
     def mean_chance(ends):
         attacks = [(move(start=(80, 12), end=(94, 8)), move("cross", (94, 8), end, "fail")) for end in ends]
-        return rater.rate(passage(*(action for attack in attacks for action in attack)))["p_success"][
-            1::2
-        ].mean()
+        return rater.rate(passage(*(action for attack in attacks for action in attack)))["p_success"][1::2].mean()
 
     ordinary = np.random.default_rng(0).normal((96, 32), (4, 9), (200, 2)).clip(1, (104, 67))
     assert mean_chance([blocked_end] * 200) == pytest.approx(mean_chance(map(tuple, ordinary)), abs=0.06)

@@ -18,9 +18,7 @@ def test_a_forest_predicts_what_lightgbm_does(leaves, rows):
     target = random.random(3000) < 1 / (1 + np.exp(matrix[0] * matrix[1] - matrix[2]))
     booster = lightgbm.train(SETTINGS | {"num_leaves": leaves}, lightgbm.Dataset(matrix.T, target), 30)
     asked = np.ascontiguousarray(matrix[:, :rows])
-    assert Forest.of(booster).predict(asked) == pytest.approx(
-        booster.predict(asked.T, num_threads=1), abs=1e-5
-    )
+    assert Forest.of(booster).predict(asked) == pytest.approx(booster.predict(asked.T, num_threads=1), abs=1e-5)
 
 
 def test_the_ranking_measures_agree_with_scikit_learn_where_there_are_ties():
@@ -35,10 +33,7 @@ def test_a_match_is_rated_by_models_that_never_saw_it(demo_home, tmp_path):
     """Spoiling one match's results changes the ratings of the other half of the matches, and not of its own."""
     with Store(demo_home.tables).connect(ACTIONS) as connection:
         matches = [
-            match
-            for (match,) in connection.sql(
-                "select distinct match_id from actions order by 1 limit 8"
-            ).fetchall()
+            match for (match,) in connection.sql("select distinct match_id from actions order by 1 limit 8").fetchall()
         ]
         actions = connection.sql(f"from actions where match_id in {matches} order by match_id, action_id")
         spoilt = actions.select(
@@ -59,9 +54,7 @@ def test_models_are_shipped_then_fitted_then_kept_until_the_data_has_grown(tmp_p
     def choose(matches, version="1", **options):
         keys = list(map(str, range(matches)))
         fit = lambda folder: fits.append(matches)  # noqa: E731
-        return choose_model(
-            tmp_path / "ratings", keys, fewest_matches=10, fit=fit, version=version, **options
-        )
+        return choose_model(tmp_path / "ratings", keys, fewest_matches=10, fit=fit, version=version, **options)
 
     assert choose(9).is_reference
     assert choose(10).trained_on == choose(12).trained_on == "this home's 10 matches"

@@ -100,21 +100,14 @@ def test_signings_are_rated_at_their_former_clubs_only(league):
     columns = "player, former_club, minutes, contribution_p90, position_p90"
     found = row(league, f"select {columns} from signings('A') where pressure_band = 'all'")
     assert found == ("P", "B", 180, pytest.approx(-0.3), pytest.approx(0.2))
-    assert row(league, "select minutes from signings('B', targets := ['Q']) where pressure_band = 'all'") == (
-        270,
-    )
+    assert row(league, "select minutes from signings('B', targets := ['Q']) where pressure_band = 'all'") == (270,)
     assert league.sql("from signings('B')").fetchall() == []
 
 
 def test_poor_decisions_leave_out_small_costs_and_bad_touches(league):
-    sql = (
-        "select action_type, zone, times, times_p90, cost_p90 from poor_decisions('P') where "
-        "pressure_band = 'high'"
-    )
+    sql = "select action_type, zone, times, times_p90, cost_p90 from poor_decisions('P') where pressure_band = 'high'"
     assert row(league, sql) == ("foul", "opposing box", 2, 2, pytest.approx(0.06))
-    low, high = row(
-        league, "select times_p90_low, times_p90_high from poor_decisions('P') where pressure_band = 'low'"
-    )
+    low, high = row(league, "select times_p90_low, times_p90_high from poor_decisions('P') where pressure_band = 'low'")
     assert (low, high) == pytest.approx((0, 1.645**2))
 
 
@@ -130,9 +123,7 @@ def test_throw_ins_are_shared_out_by_direction_beside_the_other_teams(league):
 
 def test_a_shift_is_high_less_low_with_both_errors_in_its_interval(league):
     columns = "low, high, change, change_high - change, typical_change"
-    sql = (
-        f"select {columns} from player_shifts('P') where action_type = 'all' and measure = 'contribution_p90'"
-    )
+    sql = f"select {columns} from player_shifts('P') where action_type = 'all' and measure = 'contribution_p90'"
     # Per 90 by match, P has 0, 0 and 2.7 when it is low, and -0.6, -1.2 and 0 when it is high. Q gains 0.9.
     margin = 1.645 * np.hypot(0.9, 0.6 / 3**0.5)
     assert row(league, sql) == pytest.approx((0.9, -0.6, -1.5, margin, -0.3))
@@ -141,8 +132,7 @@ def test_a_shift_is_high_less_low_with_both_errors_in_its_interval(league):
 def test_a_players_double_is_his_best_replacement_unless_filtered_out(edited, ids):
     player = ids["player"]
     copies = (
-        f"insert into {table} select * replace ('double' as player_id) from {table} where player_id "
-        f"= '{player}';"
+        f"insert into {table} select * replace ('double' as player_id) from {table} where player_id = '{player}';"
         for table in ("players", "appearances", "player_action_ratings")
     )
     home = edited("".join(copies))

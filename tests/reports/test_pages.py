@@ -62,9 +62,7 @@ def test_the_commands_offer_all_that_there_is_and_load_nothing_heavy():
 def test_each_report_has_its_sections_and_says_everywhere_that_it_is_simulated(
     page, demo_home, ids, kind, subjects, sections
 ):
-    text = page(
-        demo_home, kind, *(ids[subject] for subject in subjects), max_age=40 if kind == "talents" else None
-    )
+    text = page(demo_home, kind, *(ids[subject] for subject in subjects), max_age=40 if kind == "talents" else None)
     assert set(sections) <= set(titles(text))
     assert "(simulated)" in re.search("<title>.*</title>", text)[0]
     assert "model-labelled" in text
@@ -74,9 +72,7 @@ def test_each_report_has_its_sections_and_says_everywhere_that_it_is_simulated(
     assert not re.search(r"\b(nan|None|NA|NaT|inf)\b", words)
 
 
-@pytest.mark.parametrize(
-    ("verdict", "words"), [("unclear", "does not show"), ("chokes", "chokes under pressure")]
-)
+@pytest.mark.parametrize(("verdict", "words"), [("unclear", "does not show"), ("chokes", "chokes under pressure")])
 def test_the_opening_finding_is_the_warehouses_verdict_and_forecast(edited, ids, tmp_path, verdict, words):
     home = edited(f"update player_under_pressure set verdict = '{verdict}', expected_high_p90 = 0.777")
     picture = write_plot(home, "verdict", Typed([ids["player"]]), tmp_path / "verdict.svg").read_text()
@@ -95,8 +91,7 @@ def test_real_data_is_credited(page, edited, ids):
 def test_a_short_cut_says_who_is_not_ranked_and_what_cannot_be_shown(page, demo_home, ids):
     [(day,)] = query(
         demo_home,
-        "select min(kickoff)::date from appearances join matches using (match_id) where player_id = "
-        f"'{ids['player']}'",
+        f"select min(kickoff)::date from appearances join matches using (match_id) where player_id = '{ids['player']}'",
     )
     text = page(demo_home, "player", ids["player"], until=day)
     assert "is not ranked" in text
@@ -107,9 +102,7 @@ def test_a_short_cut_says_who_is_not_ranked_and_what_cannot_be_shown(page, demo_
 
 def test_with_only_tracking_a_match_says_what_is_missing(page, edited, ids):
     tables = ("actions", "action_ratings", "win_probability", "appearances", "player_ratings")
-    home = edited(
-        "update matches set has_events = false;" + "".join(f"truncate {table};" for table in tables)
-    )
+    home = edited("update matches set has_events = false;" + "".join(f"truncate {table};" for table in tables))
     text = page(home, "match", ids["tracked"])
     assert titles(text)[0] == "Pitch control"
     assert "has no event data" in text
@@ -122,8 +115,7 @@ def test_a_report_opens_offline_fits_a_phone_and_keeps_names_as_text(edited, ids
 
     name = ODD_NAME.replace("'", "''")
     home = edited(
-        f"update teams set team = '{name}' where team_id = '{ids['team']}'; update players set "
-        f"player = '{name}'"
+        f"update teams set team = '{name}' where team_id = '{ids['team']}'; update players set player = '{name}'"
     )
     assert "Wrote" in footy(home, "report", "team", ODD_NAME, "--out", tmp_path / "team.html")
     with sync_playwright() as playwright:
@@ -137,9 +129,7 @@ def test_a_report_opens_offline_fits_a_phone_and_keeps_names_as_text(edited, ids
             assert ODD_NAME in tab.inner_text(".lead")
             assert tab.evaluate("document.documentElement.scrollWidth") <= width
             # Each picture has loaded, and is shown at no less than two thirds of its size.
-            scales = tab.evaluate(
-                "[...document.images].map(one => one.naturalWidth && one.width / one.naturalWidth)"
-            )
+            scales = tab.evaluate("[...document.images].map(one => one.naturalWidth && one.width / one.naturalWidth)")
             assert len(scales) > 5
             assert min(scales) > 0.66
         assert tab.pdf().startswith(b"%PDF")
@@ -166,9 +156,7 @@ def test_control_is_drawn_at_the_minute_asked_for(demo_home, ids, tmp_path):
 
 
 def test_an_animation_runs_in_real_time(demo_home, ids, tmp_path):
-    gif = Image.open(
-        write_plot(demo_home, "control", Typed([ids["tracked"]], minute=1), tmp_path / "a.gif", 0.5)
-    )
+    gif = Image.open(write_plot(demo_home, "control", Typed([ids["tracked"]], minute=1), tmp_path / "a.gif", 0.5))
     assert (gif.n_frames, gif.info["duration"]) == (5, 100)
     with pytest.raises(FootyError, match="can last"):
         write_plot(demo_home, "control", Typed([ids["tracked"]]), tmp_path / "b.gif", 5000)

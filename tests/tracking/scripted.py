@@ -53,9 +53,7 @@ def write_metrica(folder, name="Game_1", *, home_x=0.25, frames=4, events=None):
         for frame in range(1, frames + 1):
             period = 1 + (frame > frames / 2)
             place = f"{x},0.25" if period == 1 else f"{1 - x},0.75"
-            lines.append(
-                f"{period},{frame},{frame / 25},{place},NaN,NaN,{'NaN,NaN' if frame == 2 else '0.5,0.5'}"
-            )
+            lines.append(f"{period},{frame},{frame / 25},{place},NaN,NaN,{'NaN,NaN' if frame == 2 else '0.5,0.5'}")
         files.append(folder / f"{name}_RawTrackingData_{side}_Team.csv")
         files[-1].write_text("\n".join([*lines, ""]))
     if events:
@@ -75,9 +73,7 @@ def write_skillcorner(folder, frames, *, match_id=7, pitch=(100, 60)):
         "pitch_length": pitch[0],
         "pitch_width": pitch[1],
         "ball": {"trackable_object": 55},
-        "players": [
-            {"id": 100 + n, "trackable_object": n, "team_id": 10 * n, "last_name": f"P{n}"} for n in (1, 2)
-        ],
+        "players": [{"id": 100 + n, "trackable_object": n, "team_id": 10 * n, "last_name": f"P{n}"} for n in (1, 2)],
     }
     records = [
         {

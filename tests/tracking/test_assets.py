@@ -36,9 +36,7 @@ def build(home, **options):
     with dg.DagsterInstance.ephemeral() as instance:
         resources = {"home": HomeResource(root=str(home.root), **options)}
         quiet = {"loggers": {"console": {"config": {"log_level": "ERROR"}}}}
-        dg.materialize(
-            STEPS, quiet, resources=resources, instance=instance, tags=all_partitions(home, instance)
-        )
+        dg.materialize(STEPS, quiet, resources=resources, instance=instance, tags=all_partitions(home, instance))
     return Store(home.tables)
 
 
@@ -56,9 +54,7 @@ def test_matches_are_built_once_rebuilt_by_a_setting_and_removed_with_their_file
     (match_id,) = store.read(tables.TRACKED_MATCHES)["match_id"]
     assert list(store.read(tables.TRACKING_PROBLEMS)["file"]) == [f"0002-bad/{cut_off.name}"]
     control = read_control(match_id, 1, 750, home=home).control
-    np.testing.assert_allclose(
-        store.read(tables.FRAME_CONTROL)["home_share"], control.mean(axis=(1, 2)), atol=2e-4
-    )
+    np.testing.assert_allclose(store.read(tables.FRAME_CONTROL)["home_share"], control.mean(axis=(1, 2)), atol=2e-4)
     assert "reference" in store.read(tables.PITCH_VALUE_METRICS)["trained_on"].item()
 
     before = written(home)
@@ -81,9 +77,7 @@ def test_another_providers_actions_are_linked_and_an_untracked_player_is_reporte
     home = Home.at(tmp_path)
     frames = [[seen(1, -40, 0), seen(2, 30, 15), seen(55, 30 - n, 15)] for n in range(30)]
     metadata = write_skillcorner(home.raw / "0001-tracking", frames)[0]
-    metadata.write_text(
-        metadata.read_text().replace('"P2"', '"Smith"').replace("{", '{"date_time": "2024-03-02", ', 1)
-    )
+    metadata.write_text(metadata.read_text().replace('"P2"', '"Smith"').replace("{", '{"date_time": "2024-03-02", ', 1))
     store, game = Store(home.tables), {"match_id": "other-1", "competition": "League", "season": "2024"}
     kick = game | {
         "period": 2,
@@ -99,8 +93,7 @@ def test_another_providers_actions_are_linked_and_an_untracked_player_is_reporte
         TEAMS: [{"team_id": "n", "team": "North FC"}, {"team_id": "s", "team": "South FC"}],
         PLAYERS: [{"player_id": "smith", "player": "J. Smith"}, {"player_id": "jones", "player": "A. Jones"}],
         ACTIONS: [
-            kick | {"action_id": n, "seconds": 1 + n, "player_id": who}
-            for n, who in enumerate(["smith", "jones"])
+            kick | {"action_id": n, "seconds": 1 + n, "player_id": who} for n, who in enumerate(["smith", "jones"])
         ],
     }.items():
         store.write(table, pd.DataFrame([dict.fromkeys(table.columns) | row for row in rows]), "League 2024")
@@ -151,9 +144,7 @@ def test_a_cluster_that_loses_a_worker_builds_what_a_local_build_does(tmp_path, 
         "--nthreads=1",
     ]
     command += ["--host=127.0.0.1", "--dashboard-address=127.0.0.1:0", f"--local-directory={tmp_path}"]
-    workers = {
-        name: subprocess.Popen([*command, f"--name={name}"], stderr=subprocess.DEVNULL) for name in "ab"
-    }
+    workers = {name: subprocess.Popen([*command, f"--name={name}"], stderr=subprocess.DEVNULL) for name in "ab"}
     try:
         scheduler.wait_for_workers(2, timeout=120)
         with ThreadPoolExecutor(1) as pool:
@@ -169,9 +160,7 @@ def test_a_cluster_that_loses_a_worker_builds_what_a_local_build_does(tmp_path, 
             worker.wait()
 
     def contents(home):
-        files = [
-            file for folder in (home.tables, home.tensors) for file in folder.rglob("*") if file.is_file()
-        ]
+        files = [file for folder in (home.tables, home.tensors) for file in folder.rglob("*") if file.is_file()]
         return {file.relative_to(home.root): file.read_bytes() for file in files}
 
     assert len(list(shared.tensors.iterdir())) == 3

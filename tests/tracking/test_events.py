@@ -99,9 +99,7 @@ def test_actions_find_their_frames_by_clock_and_ball_when_the_clocks_disagree(si
     assert exact["start_control"].mean() > 0.55
 
     errors = np.where(actions["period"] == 1, 12, -7) + np.random.default_rng(0).uniform(-1, 1, len(actions))
-    found = link_actions(
-        tracks, actions.assign(seconds=actions["seconds"] + errors), side, "fernandez", numbered=False
-    )
+    found = link_actions(tracks, actions.assign(seconds=actions["seconds"] + errors), side, "fernandez", numbered=False)
     assert (found["frame"] - exact["frame"]).abs().median() <= 3
     assert (found["linked_by"] == "clock and ball").mean() > 0.9
 

@@ -64,9 +64,7 @@ def test_a_lone_player_has_logistic_one_where_he_stands_and_an_empty_pitch_is_ev
 
 def test_the_curvature_of_a_runners_influence_is_the_published_one():
     step = 0.6030151
-    control = pitch_control(
-        [[[1, 0]]], [[[0.9496970, -0.5575758]]], [True], NO_BALL, pitch=(3 * step, 1), cells=(3, 1)
-    )
+    control = pitch_control([[[1, 0]]], [[[0.9496970, -0.5575758]]], [True], NO_BALL, pitch=(3 * step, 1), cells=(3, 1))
     influence = np.log(control / (1 - control))
     assert np.diff(np.log(influence.ravel()), 2)[0] == pytest.approx(-0.014445, abs=1e-4)
 
@@ -144,9 +142,7 @@ def test_spearman_leaves_out_offside_attackers_and_speeds_up_the_defending_keepe
 
 @pytest.mark.parametrize("model", ["fernandez", "spearman"])
 def test_control_at_points_agrees_with_the_grid(model):
-    tracks = scripted_tracks(
-        {"a": (40, 30), "b": (50, 50)}, {"x": (55, 40), "y": (70, 30)}, (41, 30), frames=1
-    )
+    tracks = scripted_tracks({"a": (40, 30), "b": (50, 50)}, {"x": (55, 40), "y": (70, 30)}, (41, 30), frames=1)
     points = plain.cell_centres((105, 68), (9, 5)).reshape(1, -1, 2)
     np.testing.assert_allclose(
         tracks.control_at(model, points), tracks.surfaces(model, (9, 5)).reshape(1, -1), atol=2e-3

@@ -24,8 +24,7 @@ SECOND_SPECTRUM = (
     "second_spectrum_fake_data.jsonl",
 )
 SIGNALITY = [
-    f"signality_{name}.json"
-    for name in ("meta_data", "venue_information", "p1_raw_data_subset", "p2_raw_data_subset")
+    f"signality_{name}.json" for name in ("meta_data", "venue_information", "p1_raw_data_subset", "p2_raw_data_subset")
 ]
 HAWK_EYE = (
     "hawkeye_meta.json",
@@ -111,9 +110,7 @@ def test_skillcorners_newer_layout_agrees_with_kloppy(kloppy_sample):
     match = read_folder(folder)
     theirs = skillcorner.load(*(folder / name for name in names), coordinates="skillcorner")
     frame = next(frame for frame in theirs.frames if frame.frame_id == match.frame[0])
-    ours = dict(
-        zip((player.player_id for player in match.players), match.positions[0] - (52.5, 34), strict=True)
-    )
+    ours = dict(zip((player.player_id for player in match.players), match.positions[0] - (52.5, 34), strict=True))
     assert len(frame.players_data) == 22
     for player, data in frame.players_data.items():
         np.testing.assert_allclose(

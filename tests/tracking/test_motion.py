@@ -55,9 +55,7 @@ def test_only_short_gaps_in_the_ball_are_bridged():
 
 
 def test_possession_passes_to_whoever_keeps_the_ball_and_not_to_whom_it_flies_past():
-    ball = np.concatenate(
-        [run((20, 30), (21, 30), 10), run((21, 30), (59, 30), 20), run((59, 30), (60, 30), 10)]
-    )
+    ball = np.concatenate([run((20, 30), (21, 30), 10), run((21, 30), (59, 30), 20), run((59, 30), (60, 30), 10)])
     match = scripted_match({"passer": (20, 30)}, {"passed": (40, 30), "taker": (60, 30)}, ball, frames=40)
     possession = Tracks.of(match).possession
     assert (possession[:29] == 1).all()

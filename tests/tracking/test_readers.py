@@ -28,9 +28,7 @@ SAVED_AS = {
     "quoted decimal commas": lambda text: re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', text),
     "tabs": lambda text: text.replace(",", "\t"),
     "a title and a byte order mark": lambda text: "\ufeffSaturday's match\n\n" + text,
-    "empty rows and Windows line ends": lambda text: text.replace("\n1,2,", "\n\n,,,,,,,,\n1,2,").replace(
-        "\n", "\r\n"
-    ),
+    "empty rows and Windows line ends": lambda text: text.replace("\n1,2,", "\n\n,,,,,,,,\n1,2,").replace("\n", "\r\n"),
     "spaces and capitals": lambda text: text.replace(",", ", ").upper(),
     "empty cells": lambda text: text.replace("NaN", ""),
     "a repeated row, out of order": lambda text: text + text.splitlines()[3] + "\n",
@@ -78,25 +76,17 @@ def test_epts_follows_its_metadata_through_a_substitution(tmp_path):
         refs = "".join(f'<PlayerChannelRef playerChannelId="{p}{axis}"/>' for p in players for axis in "xy")
         ball = '<BallChannelRef channelId="x"/><BallChannelRef channelId="y"/>'
         fields = f'<StringRegister name="n"/>{refs}{ball}'
-        return (
-            f'<DataFormatSpecification startFrame="{start}" endFrame="1">{fields}</DataFormatSpecification>'
-        )
+        return f'<DataFormatSpecification startFrame="{start}" endFrame="1">{fields}</DataFormatSpecification>'
 
     players = "".join(f'<Player id="{p}" teamId="{team}"/>' for p, team in zip("abx", "HHA", strict=True))
-    channels = "".join(
-        f'<PlayerChannel id="{p}{c}" playerId="{p}" channelId="{c}"/>' for p in "abx" for c in "xy"
-    )
-    (
-        tmp_path / "metadata.xml"
-    ).write_text(f"""<main><GlobalConfig><FrameRate>50</FrameRate><ProviderParameter>
+    channels = "".join(f'<PlayerChannel id="{p}{c}" playerId="{p}" channelId="{c}"/>' for p in "abx" for c in "xy")
+    (tmp_path / "metadata.xml").write_text(f"""<main><GlobalConfig><FrameRate>50</FrameRate><ProviderParameter>
         <Name>first_half_start</Name><Value>2</Value></ProviderParameter></GlobalConfig>
         <Sessions><Score idLocalTeam="H" idVisitingTeam="A"/>
         <FieldSize><Width>100</Width><Height>60</Height></FieldSize></Sessions>
         <Teams><Team id="A"/><Team id="H"/></Teams><Players>{players}</Players>{channels}
         {specification(1, "ax")}{specification(3, "xb")}</main>""")
-    (tmp_path / "tracking.txt").write_text(
-        "1:0,0;1,1:0,0\n2:0.1,0.1;0.9,0.5:NaN,NaN\n3:0.9,0.5;0.2,1:0.5,0.5\n"
-    )
+    (tmp_path / "tracking.txt").write_text("1:0,0;1,1:0,0\n2:0.1,0.1;0.9,0.5:NaN,NaN\n3:0.9,0.5;0.2,1:0.5,0.5\n")
     match = read_folder(tmp_path)
     assert (match.fixture.home.team_id, match.fixture.pitch) == ("metrica-H", (100, 60))
     np.testing.assert_allclose(match.seconds, [0.02, 0.04])
@@ -135,11 +125,7 @@ def test_coordinates_in_another_unit_are_refused(tmp_path):
 @pytest.mark.parametrize("provider", ["metrica", "skillcorner"])
 def test_damaged_files_give_a_match_or_a_clear_error(tmp_path, provider):
     events = ["Home,PASS,,1,3,Player1,Player1,0.2,0.2,0.4,0.4"]
-    files = (
-        write_metrica(tmp_path, events=events)
-        if provider == "metrica"
-        else write_skillcorner(tmp_path, [BOTH] * 3)
-    )
+    files = write_metrica(tmp_path, events=events) if provider == "metrica" else write_skillcorner(tmp_path, [BOTH] * 3)
     random, refused = np.random.default_rng(0), 0
     for trial in range(60):
         file = files[trial % len(files)]
@@ -164,9 +150,7 @@ def test_the_real_skillcorner_match(shared_data):
     assert np.isnan(tracks.ball[:, 0]).mean() == pytest.approx(1 / 9, abs=0.01)
     assert tracks.home_attacks_right[0] != tracks.home_attacks_right[-1]
     davies = tracks.positions[:, list(tracks.squad.player_id).index("skillcorner-17902"), 1]
-    assert np.nanmean(np.where(tracks.home_attacks_right, davies, 68 - davies)) > 45, (
-        "a left back is on the left"
-    )
+    assert np.nanmean(np.where(tracks.home_attacks_right, davies, 68 - davies)) > 45, "a left back is on the left"
 
 
 def test_the_real_metrica_clip_in_which_nobody_changes_ends(shared_data):

@@ -26,9 +26,7 @@ def measure(home, away, surface=EVEN, **changes):
 
 
 def test_owned_space_is_control_times_the_value_of_the_goal_that_each_team_attacks():
-    tracks = scripted_tracks(
-        {"a": (65.625, 10), "marked": (52.5, 60)}, {"x": (65.625, 38), "marker": (52.5, 60)}, BALL
-    )
+    tracks = scripted_tracks({"a": (65.625, 10), "marked": (52.5, 60)}, {"x": (65.625, 38), "marker": (52.5, 60)}, BALL)
     expected = [0.75 * LONE, 0.25, 0.25 * LONE, 0.25]
     np.testing.assert_allclose(space.owned_space(tracks, RISING, "fernandez")[0], expected, atol=1e-4)
 
@@ -38,9 +36,7 @@ def test_a_run_into_value_is_an_active_gain_and_a_run_out_of_it_a_loss():
     gains, _ = measure(home, {"x": (100, 66)}, RISING)
     # 21 m is 0.4 of value, and the 30 later frames are on average 31/60 of the way.
     expected = LONE * 0.4 * 31 / 60
-    assert gains["gain"].to_dict() == pytest.approx(
-        {"forward": expected, "back": -expected, "still": 0}, abs=1e-3
-    )
+    assert gains["gain"].to_dict() == pytest.approx({"forward": expected, "back": -expected, "still": 0}, abs=1e-3)
     assert list(gains["outcome"]) == ["gain", "loss", "neither"]
     assert list(gains["is_active"]) == [True, True, False]
     assert tuple(gains.loc["forward", ["x", "y"]]) == pytest.approx((61, 60))
@@ -64,9 +60,7 @@ def test_two_decoys_share_the_credit():
     assert list(generations["credit"]) == pytest.approx([gains["gain"]["receiver"] / 2] * 2)
 
 
-@pytest.mark.parametrize(
-    "change", [{"marker_end": (63, 42)}, {"marker_end": (72, 52)}, {"decoy_start": (62, 43)}]
-)
+@pytest.mark.parametrize("change", [{"marker_end": (63, 42)}, {"marker_end": (72, 52)}, {"decoy_start": (62, 43)}])
 def test_no_space_is_made_unless_the_marker_leaves_arrives_and_closes_in(change):
     assert drawing_away(**change)[1].empty
 
@@ -114,9 +108,7 @@ def test_windows_open_at_a_teammates_feet_never_overlap_and_cross_no_break(chang
 def test_figures_go_by_the_live_time_in_which_a_player_is_seen():
     glimpsed = np.where(np.arange(100)[:, None] < 25, (80.0, 50.0), np.nan)
     state = {"in_play": np.arange(100) >= 10, "possession": np.repeat(np.int8([1, -1]), [60, 40])}
-    tracks = scripted_tracks(
-        {"carrier": BALL, "glimpsed": glimpsed}, {"x": (50, 30)}, BALL, frames=100, **state
-    )
+    tracks = scripted_tracks({"carrier": BALL, "glimpsed": glimpsed}, {"x": (50, 30)}, BALL, frames=100, **state)
     owned = space.owned_space(tracks, EVEN, "fernandez")
     spells, zones = space.spells_and_zones(tracks, owned, EVEN, "fernandez")
     times = spells[["seconds_tracked", "seconds_seen", "seconds_attacking"]]
@@ -137,15 +129,11 @@ def test_figures_go_by_the_live_time_in_which_a_player_is_seen():
 def test_shares_and_zones_follow_the_formula():
     home, away = {"a": (40, 30), "b": (65, 45)}, {"x": (45, 35)}
     tracks = scripted_tracks(home, away, (41, 30), frames=10)
-    spells, zones = space.spells_and_zones(
-        tracks, space.owned_space(tracks, RISING, "fernandez"), RISING, "fernandez"
-    )
+    spells, zones = space.spells_and_zones(tracks, space.owned_space(tracks, RISING, "fernandez"), RISING, "fernandez")
     points, still, ball = plain.cell_centres((105, 68), (21, 15)), np.zeros((3, 2)), np.array([41, 30])
     control = plain.fernandez(points, tracks.positions[0], still, [True, True, False], ball)
     worth = ((points[..., 0] - 26.25) / 52.5).clip(0, 1)
-    influence = np.array(
-        [plain.influence(points, np.array(place), still[0], ball) for place in home.values()]
-    )
+    influence = np.array([plain.influence(points, np.array(place), still[0], ball) for place in home.values()])
     expected = (influence / influence.sum(axis=0) * control * worth).sum(axis=(1, 2)) / worth.sum()
     np.testing.assert_allclose(spells["valued_share_sum"][:2], expected, atol=1e-3)
     by_zone = zones.set_index(["team_id", "third", "channel"])["control"]
@@ -177,9 +165,7 @@ def test_expected_threat_by_hand():
         ("dribble", "success", 1, 50),
         ("shot_penalty", "success", 100, 105),
     ]
-    actions = pd.DataFrame(rows, columns=["action_type", "result", "start_x", "end_x"]).assign(
-        start_y=68.0, end_y=68.0
-    )
+    actions = pd.DataFrame(rows, columns=["action_type", "result", "start_x", "end_x"]).assign(start_y=68.0, end_y=68.0)
     with duckdb.connect() as connection:
         connection.register("actions", actions)
         threat = expected_threat(connection)

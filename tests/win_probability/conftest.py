@@ -6,9 +6,7 @@ from footy_dagster.defs.win_probability import READS
 from footy_dagster.pressure.win_probability.states import read_states
 
 
-def match_tables(
-    lengths=(2700, 2700), incidents=(), actions=(), score=None, neutral=False, elo=0, match_id="m"
-):
+def match_tables(lengths=(2700, 2700), incidents=(), actions=(), score=None, neutral=False, elo=0, match_id="m"):
     """One match between teams "h" and "a". An incident is (period, seconds, team, kind)."""
     goals = [sum(team == side and "goal" in kind for _, _, team, kind in incidents) for side in "ha"]
     home_goals, away_goals = score or goals

@@ -28,9 +28,7 @@ def draw_season(read_tables, per_elo_point):
     goals = {"period": frame // 50 + 1, "seconds": frame % 50 * 54 + 1, "team_id": np.take(["h", "a"], side)}
     return read_tables(
         {
-            "matches": ids.assign(
-                home_team_id="h", away_team_id="a", home_goals=home_goals, away_goals=away_goals
-            ),
+            "matches": ids.assign(home_team_id="h", away_team_id="a", home_goals=home_goals, away_goals=away_goals),
             "periods": pd.concat([ids.assign(period=period, length=2700) for period in (1, 2)]),
             "incidents": ids.iloc[match].assign(kind="goal", **goals),
             "pregame_features": pd.concat([ids.assign(team_id="h", elo=elo), ids.assign(team_id="a", elo=0)]),

@@ -47,9 +47,7 @@ def test_the_last_frame_by_hand(one_match):
 def test_probabilities_and_their_spread_match_plain_draws_from_the_posterior(reference, one_match):
     doubtful = replace(reference, covariance=9 * reference.covariance)
     states, frame = one_match(incidents=[HOME_GOAL, (1, 70, "h", "red_card")], elo=150), 30
-    weights = np.random.default_rng(0).multivariate_normal(
-        doubtful.mean[frame], doubtful.covariance[frame], 20_000
-    )
+    weights = np.random.default_rng(0).multivariate_normal(doubtful.mean[frame], doubtful.covariance[frame], 20_000)
     home, away = expit((states.features()[frame] - doubtful.centre) / doubtful.scale @ weights.T)
     goals = np.arange(20)[:, None]
     win = (binom.pmf(goals, 100 - frame, home) * binom.cdf(goals, 100 - frame, away)).sum(axis=0)
@@ -88,9 +86,7 @@ def test_extra_time_is_forecast_over_all_that_is_left_of_it(forecast):
     rows = forecast(lengths=EXTRA_TIME, neutral=True)
     assert rows.p_draw[99] > 0.95
     # Thirty minutes remain at frames 66 and 100, and fifteen at 83 and 117.
-    assert rows.p_draw[[100, 117, 133]].tolist() == pytest.approx(
-        rows.p_draw[[66, 83, 99]].tolist(), abs=0.01
-    )
+    assert rows.p_draw[[100, 117, 133]].tolist() == pytest.approx(rows.p_draw[[66, 83, 99]].tolist(), abs=0.01)
     won = forecast(lengths=EXTRA_TIME, incidents=[(3, 100, "a", "goal")])
     assert 0.6 < won.p_away[116] < won.p_away[117] < 0.9 < 0.97 < won.p_away[133]
 

@@ -20,9 +20,7 @@ def home(tmp_path, monkeypatch):
 
 def test_the_sensor_builds_once_for_files_that_have_stopped_changing(home, monkeypatch):
     def tick():
-        return new_files.evaluate_tick(
-            dg.build_sensor_context(instance=instance, definitions=defs)
-        ).run_requests
+        return new_files.evaluate_tick(dg.build_sensor_context(instance=instance, definitions=defs)).run_requests
 
     write_tracked_match(home.inbox, seed=0, minutes=0.2)
     with dg.instance_for_test() as instance:

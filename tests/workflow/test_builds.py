@@ -41,9 +41,7 @@ def test_one_match_builds_with_the_reference_models_beside_a_cut_off_file(tmp_pa
 
 def test_a_home_with_only_tracking_builds_and_loses_the_match_when_it_is_removed(tmp_path):
     home = Home.at(tmp_path / "home")
-    files = [
-        file for file in write_tracked_match(tmp_path / "in", seed=1, minutes=1) if "Events" not in file.name
-    ]
+    files = [file for file in write_tracked_match(tmp_path / "in", seed=1, minutes=1) if "Events" not in file.name]
     footy(home, "add", *files)
     footy(home, "build")
     assert query(home, "select count(*) from team_control join matches using (match_id)") == [(1500,)]
@@ -112,9 +110,7 @@ def test_a_failed_check_stops_publication(demo_copy, monkeypatch, tmp_path):
     from footy_dagster.ratings import folds
 
     rate = folds.rate_actions
-    monkeypatch.setattr(
-        folds, "rate_actions", lambda *given: rate(*given).to_pandas().assign(decision=float("inf"))
-    )
+    monkeypatch.setattr(folds, "rate_actions", lambda *given: rate(*given).to_pandas().assign(decision=float("inf")))
     monkeypatch.setattr("footy_dagster.defs.launch._listener", lambda progress: lambda entry: None)
     for file in Store(demo_copy.tables).files(ACTION_VALUES):
         file.unlink()
@@ -135,9 +131,7 @@ def test_building_step_by_step_and_refitting_equals_one_fresh_build(demo_home, t
     for file in [*folder.glob("matches_*"), *folder.glob("events_*")]:
         records = json.loads(file.read_text())
         held_back[file.name] = [row for row in records if row.get("matchId", row.get("wyId")) in last_day]
-        file.write_text(
-            json.dumps([row for row in records if row.get("matchId", row.get("wyId")) not in last_day])
-        )
+        file.write_text(json.dumps([row for row in records if row.get("matchId", row.get("wyId")) not in last_day]))
     footy(home, "add", tmp_path / "in")
     assert "Fitting the rating models" in footy(home, "build")
 
@@ -148,13 +142,9 @@ def test_building_step_by_step_and_refitting_equals_one_fresh_build(demo_home, t
 
     footy(home, "build", "--refit")
     for (table,) in query(home, "select table_name from duckdb_tables()"):
-        keys = query(
-            home, f"select column_name from (describe {table}) where column_type not in ('FLOAT', 'DOUBLE')"
-        )
+        keys = query(home, f"select column_name from (describe {table}) where column_type not in ('FLOAT', 'DOUBLE')")
         order = ", ".join([*(f'"{key}"' for (key,) in keys), "columns(*)"])
-        ours, fresh = (
-            pd.DataFrame(query(built, f"from {table} order by {order}")) for built in (home, demo_home)
-        )
+        ours, fresh = (pd.DataFrame(query(built, f"from {table} order by {order}")) for built in (home, demo_home))
         pd.testing.assert_frame_equal(ours, fresh, rtol=1e-9, atol=1e-9, obj=table)
 
 

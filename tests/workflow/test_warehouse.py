@@ -14,9 +14,7 @@ from tests.running import footy, query
 
 
 def test_the_demo_has_dozens_of_eligible_players_and_says_that_it_is_simulated(demo_home):
-    [(eligible,)] = query(
-        demo_home, "select count(*) from player_ratings where eligible and pressure_band = 'high'"
-    )
+    [(eligible,)] = query(demo_home, "select count(*) from player_ratings where eligible and pressure_band = 'high'")
     assert eligible >= 36
     assert query(demo_home, "select distinct simulated from matches") == [(True,)]
     assert query(demo_home, "from data_problems") == []
@@ -24,9 +22,7 @@ def test_the_demo_has_dozens_of_eligible_players_and_says_that_it_is_simulated(d
 
 def test_a_fifth_of_the_actions_are_high_and_a_fifth_low(demo_home):
     shares = dict(
-        query(
-            demo_home, "select pressure_band, count(*) / sum(count(*)) over () from action_ratings group by 1"
-        )
+        query(demo_home, "select pressure_band, count(*) / sum(count(*)) over () from action_ratings group by 1")
     )
     assert shares == pytest.approx({"low": 0.2, "normal": 0.6, "high": 0.2}, abs=0.005)
 
@@ -61,9 +57,9 @@ def test_a_copy_of_the_file_alone_has_every_table_and_describes_every_column(dem
             ).fetchall()
             == []
         )
-        assert copy.sql(
-            "select tags['storage_version'] from duckdb_databases() where not internal"
-        ).fetchone() == ("v1.4.0+",)
+        assert copy.sql("select tags['storage_version'] from duckdb_databases() where not internal").fetchone() == (
+            "v1.4.0+",
+        )
         for (table,) in copy.sql("select table_name from information_schema.tables").fetchall():
             copy.sql(f"from {table} limit 1").fetchall()
 
@@ -84,9 +80,7 @@ def test_all_assets_are_described_and_in_one_lineage():
 
 
 def test_sql_writes_csv_in_which_text_stays_text(demo_home):
-    rows = list(
-        csv.reader(footy(demo_home, "sql", "--csv", "select '=1+1' as a, -1 as b, 'x,\"y' as c").splitlines())
-    )
+    rows = list(csv.reader(footy(demo_home, "sql", "--csv", "select '=1+1' as a, -1 as b, 'x,\"y' as c").splitlines()))
     assert rows == [["a", "b", "c"], ["'=1+1", "-1", 'x,"y']]
 
 

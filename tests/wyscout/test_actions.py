@@ -21,9 +21,7 @@ def outcomes(tables):
 
 @pytest.mark.parametrize("kind", [g.TOUCH, g.CLEARANCE, g.SHOT, g.HEADER, g.SAVE])
 def test_an_own_goal_counts_for_the_other_team_and_is_no_shot(play, kind):
-    tables = play(
-        event(g.CROSS, 107, 10, tags=()), event(kind, 203, 12, (3, 50), tags=[g.OWN_GOAL]), home=side(1, 1)
-    )
+    tables = play(event(g.CROSS, 107, 10, tags=()), event(kind, 203, 12, (3, 50), tags=[g.OWN_GOAL]), home=side(1, 1))
     assert outcomes(tables) == [("cross", "fail"), ("bad_touch", "owngoal")]
     assert tables["incidents"][["team_id", "kind"]].to_numpy().tolist() == [["wyscout-1", "own_goal"]]
     assert tables["event_problems"].empty
@@ -33,9 +31,7 @@ def test_an_own_goal_counts_for_the_other_team_and_is_no_shot(play, kind):
 
 def test_a_goal_counts_once_even_with_a_beaten_keeper_and_no_kick_off(play):
     shot = event(g.SHOT, 109, 10, (90, 50), g.NOWHERE, [g.GOAL, 1203])
-    tables = play(
-        shot, event(g.SAVE, 201, 11, (0, 0), tags=[g.GOAL]), event(g.PASS, 105, 90), home=side(1, 1)
-    )
+    tables = play(shot, event(g.SAVE, 201, 11, (0, 0), tags=[g.GOAL]), event(g.PASS, 105, 90), home=side(1, 1))
     assert outcomes(tables) == [("shot", "success"), ("pass", "success")]
     assert tables["event_problems"].empty
 
@@ -139,9 +135,7 @@ def test_minutes_run_on_one_elapsed_clock(play):
     assert played.filter(like="wyscout-1").sum() == 11 * 96
     assert played["wyscout-204"] == 57
     assert played.filter(like="wyscout-2").sum() == 10 * 96 + 57
-    assert tables["incidents"]["player_id"].tolist() == ["wyscout-204"], (
-        "a red card on the bench costs no man"
-    )
+    assert tables["incidents"]["player_id"].tolist() == ["wyscout-204"], "a red card on the bench costs no man"
 
 
 def test_a_match_without_line_ups_is_named_and_keeps_its_actions(play):

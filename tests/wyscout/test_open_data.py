@@ -15,15 +15,10 @@ def test_every_match_loads_and_all_but_one_give_the_official_score(tables):
 
 def test_teams_without_a_red_card_play_eleven_times_the_length_of_the_match(tables):
     played = (
-        tables["appearances"]
-        .eval("time = elapsed_off - elapsed_on")
-        .groupby(["match_id", "team_id"])["time"]
-        .sum()
+        tables["appearances"].eval("time = elapsed_off - elapsed_on").groupby(["match_id", "team_id"])["time"].sum()
     )
     men = played / tables["periods"].groupby("match_id")["length"].sum()
-    short = men.index.isin(
-        tables["incidents"].query("kind == 'red_card'").set_index(["match_id", "team_id"]).index
-    )
+    short = men.index.isin(tables["incidents"].query("kind == 'red_card'").set_index(["match_id", "team_id"]).index)
     assert men.max() == pytest.approx(11)
     # Three teams lost a man to injury with no change left, or the like.
     assert (men[~short] < 10.999).sum() <= 3

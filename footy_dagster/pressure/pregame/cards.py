@@ -44,9 +44,7 @@ def _round(row: pd.Series) -> str:
 def _standing(row: pd.Series) -> str:
     parts = []
     if pd.notna(row["position"]):
-        parts.append(
-            f"place {row['position']:.0f} of {row['league_size']:.0f} with {row['points']:.0f} points"
-        )
+        parts.append(f"place {row['position']:.0f} of {row['league_size']:.0f} with {row['points']:.0f} points")
     if pd.notna(row["last_season_position"]):
         parts.append(f"place {row['last_season_position']:.0f} last season")
     elif pd.notna(row["promoted"]) and row["promoted"]:

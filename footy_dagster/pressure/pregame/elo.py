@@ -50,9 +50,7 @@ def elo_ratings(games: pd.DataFrame, previous: dict[int, int]) -> pd.DataFrame:
 
     rows = []
     columns = ["home", "away", "home_goals", "away_goals", "neutral", "league_season"]
-    for home, away, scored, conceded, neutral, season in zip(
-        *(games[c].tolist() for c in columns), strict=True
-    ):
+    for home, away, scored, conceded, neutral, season in zip(*(games[c].tolist() for c in columns), strict=True):
         home_elo, away_elo = rating(home, season), rating(away, season)
         lead = home_elo - away_elo + (0 if neutral else UPDATE_HOME_ADVANTAGE)
         score = (scored > conceded) + (scored == conceded) / 2

@@ -105,9 +105,7 @@ def _dated_features(
 
 def team_names(matches: pd.DataFrame, teams: pd.DataFrame) -> dict[str, str]:
     named = teams.dropna(subset="team").set_index("team_id")["team"].to_dict()
-    return {
-        team: named.get(team, team) for team in sorted({*matches["home_team_id"], *matches["away_team_id"]})
-    }
+    return {team: named.get(team, team) for team in sorted({*matches["home_team_id"], *matches["away_team_id"]})}
 
 
 def _sides(games: pd.DataFrame) -> pd.DataFrame:
@@ -153,9 +151,7 @@ def _leagues(
             continue
         name = competitions.iloc[0]
         if season["club"].nunique() > MOST_TEAMS:
-            problems.append(
-                (None, f"{name} has over {MOST_TEAMS} teams in a season, so it gets median pressure")
-            )
+            problems.append((None, f"{name} has over {MOST_TEAMS} teams in a season, so it gets median pressure"))
             continue
         earlier: list[FinalTable] = []
         while len(earlier) < EARLIER_SEASONS and (number := previous.get(number)) is not None:

@@ -33,9 +33,7 @@ def result_games(results: pd.DataFrame) -> pd.DataFrame:
     )
     pairs = games[["home", "away", "source", "date"]].reset_index()
     pairs = pairs.merge(spans.drop_duplicates(), on=["home", "away"], suffixes=("", "_other"))
-    replaced = (pairs["source_other"] > pairs["source"]) & pairs["date"].between(
-        pairs["first"], pairs["last"]
-    )
+    replaced = (pairs["source_other"] > pairs["source"]) & pairs["date"].between(pairs["first"], pairs["last"])
     return games.drop(pairs.loc[replaced, "index"]).drop_duplicates(["date", "home", "away"], keep="last")
 
 
@@ -49,9 +47,7 @@ def all_games(matches: pd.DataFrame, results: pd.DataFrame | None, clubs: Clubs)
     if results is not None:
         twins = pd.merge_asof(
             games[["date", "home", "away"]],
-            results[["date", "home", "away"]]
-            .assign(row=results.index, day=results["date"])
-            .sort_values("date"),
+            results[["date", "home", "away"]].assign(row=results.index, day=results["date"]).sort_values("date"),
             on="date",
             by=["home", "away"],
             direction="nearest",

@@ -15,9 +15,7 @@ from footy_dagster.store import Store
 def fixtures_of(features: pd.DataFrame, matches: pd.DataFrame, teams: pd.DataFrame) -> pd.DataFrame:
     """The features with what names a fixture to people: its day, its teams and its competition."""
     names = team_names(matches, teams)
-    about = matches[
-        ["match_id", "competition", "kickoff", "is_cup", "stage", "neutral", "home_goals", "away_goals"]
-    ]
+    about = matches[["match_id", "competition", "kickoff", "is_cup", "stage", "neutral", "home_goals", "away_goals"]]
     fixtures = features.merge(about).sort_values(["kickoff", "match_id", "team_id"], ignore_index=True)
     return fixtures.assign(
         date=fixtures["kickoff"].astype("datetime64[s]").dt.normalize(),
@@ -40,9 +38,7 @@ def locate(judgments: pd.DataFrame, fixtures: pd.DataFrame) -> pd.DataFrame:
     A judge's later answer on a pair replaces the earlier one.
     """
     spelling = {name: plain(name) for name in fixtures["team"].unique()}
-    rows = dict(
-        zip(zip(fixtures["date"], fixtures["team"].map(spelling), strict=True), fixtures.index, strict=True)
-    )
+    rows = dict(zip(zip(fixtures["date"], fixtures["team"].map(spelling), strict=True), fixtures.index, strict=True))
     a, b = (
         np.array([rows.get((day, plain(team)), -1) for day, team in judgments[columns].to_numpy()], dtype=int)
         for columns in (["date_a", "team_a"], ["date_b", "team_b"])

@@ -22,9 +22,7 @@ USUAL_POINTS = 1.37
 GAMES_IN_HAND = 4
 
 # How much a club of each ambition, from 1 to 4, cares about each of OUTCOMES.
-IMPORTANCE_WEIGHTS = np.array(
-    [[1.0, 0.8, 0.2, 0.6], [1.0, 0.8, 0.2, 0.6], [1.0, 0.8, 0.3, 0.6], [1.0, 1.0, 0.6, 1.0]]
-)
+IMPORTANCE_WEIGHTS = np.array([[1.0, 0.8, 0.2, 0.6], [1.0, 0.8, 0.2, 0.6], [1.0, 0.8, 0.3, 0.6], [1.0, 1.0, 0.6, 1.0]])
 
 
 @dataclass(frozen=True)
@@ -86,9 +84,7 @@ def _days(
             roster = _roster(list(clubs[:seen]), played[:seen], last_season)
             size = len(roster)
             ratings = np.r_[elo[:seen], [last_season.elo.get(club or "", START) for club in roster[seen:]]]
-            results = (
-                ambition.record(roster, [table.points_a_game for table in earlier]) if earlier else ratings
-            )
+            results = ambition.record(roster, [table.points_a_game for table in earlier]) if earlier else ratings
             given = ambition.known_facts(facts, roster, dates[rows[0]])
             aims, desired = ambition.cluster(ambition.stature(results, given))
             last = last_places(places, size)
@@ -146,7 +142,5 @@ def _standing(
     table = {"position": np.where(played[teams] > 0, position, np.nan), "points": points[teams]}
     for outcome, line in zip(OUTCOMES, last, strict=True):
         rival = ranked[np.where(position <= line, line, line - 1).clip(0, len(ranked) - 1)]
-        table[f"{outcome}_margin"] = np.where(
-            0 < line < len(ranked), (points + credit)[teams] - rival, np.nan
-        )
+        table[f"{outcome}_margin"] = np.where(0 < line < len(ranked), (points + credit)[teams] - rival, np.nan)
     return table

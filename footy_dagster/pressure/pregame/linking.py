@@ -130,9 +130,7 @@ def _by_name(
     links: dict[str, str] = {}
     for teams in ours.groupby(["competition", "season"])["club"].unique():
         our_words = {team: _words(names[team]) for team in teams}
-        exact = _only(
-            (team, club) for team in teams for club, words in their_words.items() if words == our_words[team]
-        )
+        exact = _only((team, club) for team in teams for club, words in their_words.items() if words == our_words[team])
         taken = set(exact.values())
         found = exact | _only(
             (team, club)
@@ -145,9 +143,7 @@ def _by_name(
         if 3 * len(found) >= len(teams):
             left = set(theirs.loc[theirs["opponent"].isin(found.values()), "club"]) - set(found.values())
             others = (team for team in teams if team not in found)
-            links |= found | _only(
-                (team, club) for team in others for club in left if _alike(names[team], club)
-            )
+            links |= found | _only((team, club) for team in others for club in left if _alike(names[team], club))
     pairs = pd.DataFrame(list(links.items()), columns=["club", "club_name"], dtype="str")
     covered, votes = _covered(ours, theirs, pairs), twins.groupby(["club", "club_name"]).size()
     # A club's women's or youth team shares its name, but not its scores.
@@ -177,9 +173,7 @@ def _shortens(short: list[str], long: list[str]) -> bool:
 def _alike(name: str, club: str) -> bool:
     """A looser test for a league's last few teams: another spelling, or initials as in PSG."""
     letters = iter(club)
-    initials = (
-        name.isupper() and plain(name)[:1] == club[0] and all(letter in letters for letter in plain(name))
-    )
+    initials = name.isupper() and plain(name)[:1] == club[0] and all(letter in letters for letter in plain(name))
     return initials or SequenceMatcher(None, plain(name), club).ratio() >= LIKENESS
 
 

@@ -16,9 +16,7 @@ MOST_JUDGES = 20
 Row = dict[str, object]
 
 
-def held_out_scores(
-    inputs: pd.DataFrame, pairs: pd.DataFrame, fit: Callable[[pd.DataFrame], Ranker]
-) -> np.ndarray:
+def held_out_scores(inputs: pd.DataFrame, pairs: pd.DataFrame, fit: Callable[[pd.DataFrame], Ranker]) -> np.ndarray:
     """Each judged fixture's score from a ranker that saw no pair with that fixture in it."""
     judged = np.unique(pairs[["more", "less"]])
     scores = np.full(len(inputs), np.nan)
@@ -45,10 +43,7 @@ def judge_rows(scores: np.ndarray, inputs: pd.DataFrame, pairs: pd.DataFrame) ->
     busiest = pairs["judge"].value_counts().index[:MOST_JUDGES]
     return [
         agreement_row("this home's judges", scores, inputs, pairs),
-        *(
-            agreement_row(f"judge {judge}", scores, inputs, pairs[pairs["judge"] == judge])
-            for judge in busiest
-        ),
+        *(agreement_row(f"judge {judge}", scores, inputs, pairs[pairs["judge"] == judge]) for judge in busiest),
         *between_rows("this home's judges", pairs),
     ]
 

@@ -132,9 +132,7 @@ def adapt_ranker(default: Ranker, inputs: pd.DataFrame, pairs: pd.DataFrame) -> 
     return Ranker((*faded, (1.0, trees)), default.scale)
 
 
-def _boost(
-    inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds: int, extra: dict
-) -> lgb.Booster:
+def _boost(inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds: int, extra: dict) -> lgb.Booster:
     """Minimise the sum of -ln logistic(score of more - score of less), with one row for each fixture."""
     rows, places = np.unique(pairs[["more", "less"]].to_numpy(), return_inverse=True)
     more, less = places.reshape(-1, 2).T

@@ -38,9 +38,7 @@ def shipped_pairs(name: str, fixtures: pd.DataFrame) -> pd.DataFrame:
 
 def own_pairs(own: Inputs, fixtures: pd.DataFrame) -> pd.DataFrame:
     judgments = own.get("judgments")
-    return locate(
-        pd.DataFrame(columns=[*COLUMNS, "path", "line"]) if judgments is None else judgments, fixtures
-    )
+    return locate(pd.DataFrame(columns=[*COLUMNS, "path", "line"]) if judgments is None else judgments, fixtures)
 
 
 def usable(pairs: pd.DataFrame, fixtures: pd.DataFrame) -> pd.DataFrame:

@@ -40,9 +40,7 @@ def tau_c(counts: np.ndarray) -> np.ndarray:
     return 4 * (concordant - discordant) / counts.sum((-2, -1)) ** 2
 
 
-def simulate(
-    points: np.ndarray, elo: np.ndarray, fixtures: np.ndarray, today: int, last: np.ndarray
-) -> np.ndarray:
+def simulate(points: np.ndarray, elo: np.ndarray, fixtures: np.ndarray, today: int, last: np.ndarray) -> np.ndarray:
     """Counts of shape (today, side, outcome, loss-draw-win, missed-achieved) for the first `today` fixtures.
 
     `fixtures` holds the home and away team of every game left. A fraction of `points` breaks ties. Every call
@@ -50,14 +48,10 @@ def simulate(
     """
     strength = np.exp(SLOPE * (elo[:, None] - elo.mean() + DOUBT * _errors(len(elo)))).astype(np.float32)
     luck = _luck(1 << len(fixtures).bit_length())
-    win_odds, unbeaten_odds = np.exp(
-        [SLOPE * HOME_ADVANTAGE - DRAW_WIDTH, SLOPE * HOME_ADVANTAGE + DRAW_WIDTH]
-    )
+    win_odds, unbeaten_odds = np.exp([SLOPE * HOME_ADVANTAGE - DRAW_WIDTH, SLOPE * HOME_ADVANTAGE + DRAW_WIDTH])
     # A trace of the drawn strength settles ties that goal difference leaves.
     totals = (points[:, None] + 1e-4 * _errors(len(elo))).astype(np.float32)
-    return _play(
-        totals, strength, luck, fixtures, today, last, np.float32(win_odds), np.float32(unbeaten_odds)
-    )
+    return _play(totals, strength, luck, fixtures, today, last, np.float32(win_odds), np.float32(unbeaten_odds))
 
 
 @lru_cache(maxsize=4)

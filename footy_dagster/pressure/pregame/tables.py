@@ -14,9 +14,7 @@ _FEATURES = """match_id varchar, team_id varchar, opponent_id varchar, is_home b
     coach_days integer"""
 
 # `elo` and `opponent_elo` are never null. They leave out home advantage, and an unknown team has 1500.
-PREGAME_FEATURES = Table(
-    "pregame_features", "What was known about each team before each kick-off.", _FEATURES
-)
+PREGAME_FEATURES = Table("pregame_features", "What was known about each team before each kick-off.", _FEATURES)
 PREGAME_PRESSURE = Table(
     "pregame_pressure",
     "The pressure on each team before each kick-off, with the features behind it.",

@@ -96,16 +96,13 @@ class States:
         """One for each whole match. Elo is part of it, as adding earlier results calls for a new fit."""
         whole = self.matches[self.matches.whole]
         return [
-            f"{row.match_id} {row.home_goals}-{row.away_goals} {row.elo_difference:.0f}"
-            for row in whole.itertuples()
+            f"{row.match_id} {row.home_goals}-{row.away_goals} {row.elo_difference:.0f}" for row in whole.itertuples()
         ]
 
     def regulation_time(self, match_ids: pd.Series) -> "States":
         """The first 100 frames of those of the matches that are whole, to train or test on."""
         matches = self.matches[self.matches.whole & self.matches.match_id.isin(match_ids)]
-        rows = (
-            self.frames.match_id.isin(matches.match_id) & (self.frames.frame < REGULATION_FRAMES)
-        ).to_numpy()
+        rows = (self.frames.match_id.isin(matches.match_id) & (self.frames.frame < REGULATION_FRAMES)).to_numpy()
         other = {name: values[rows] for name, values in self.other_features.items()}
         return States(matches, self.frames[rows], self.goals[rows], self.goals_to_come[rows], other)
 
@@ -135,9 +132,7 @@ def read_states(connection: duckdb.DuckDBPyConnection) -> States:
 
     official = matches[["home_goals", "away_goals"]].to_numpy(dtype=float, na_value=np.nan)
     regulation_frames = np.bincount(match[frame < REGULATION_FRAMES], minlength=len(matches))
-    matches["whole"] = (so_far["goal"][:, -1] == official).all(axis=1) & (
-        regulation_frames == REGULATION_FRAMES
-    )
+    matches["whole"] = (so_far["goal"][:, -1] == official).all(axis=1) & (regulation_frames == REGULATION_FRAMES)
     goals = so_far["goal"][match, frame]
     to_come = so_far["goal"][match, REGULATION_FRAMES] - goals
     return States(matches, frames, goals, to_come, _other_features(matches, so_far, match, frame))
@@ -149,10 +144,7 @@ def _other_features(
     now = {kind: counts[match, frame] for kind, counts in so_far.items()}
     window, elapsed = np.maximum(frame - RECENT_FRAMES, 0), frame[:, None]
     passes, duels = (now[kind] - so_far[kind][match, window] for kind in ("attacking_pass", "duel_won"))
-    edge = {
-        kind: (now[kind] - now[kind][:, ::-1]) / (elapsed + LEVEL_FRAMES)
-        for kind in ("attacking_pass", "shot")
-    }
+    edge = {kind: (now[kind] - now[kind][:, ::-1]) / (elapsed + LEVEL_FRAMES) for kind in ("attacking_pass", "shot")}
     importance = matches.importance_difference.to_numpy().clip(-WIDEST_IMPORTANCE, WIDEST_IMPORTANCE)
     features = {
         # Half each way, so that a neutral ground lies between home and away.

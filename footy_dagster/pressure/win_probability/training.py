@@ -44,9 +44,7 @@ def train(states: States, folder: Path) -> None:
     metrics.append(("advi_drift", final.drift, SETTLED, "the limit for convergence"))
     table = pd.DataFrame(metrics, columns=["metric", "value", "baseline", "baseline_model"])
     tested_rows = pd.Series(len(forecast), table.index, dtype="Int64").where(table.metric != "advi_drift")
-    table.assign(model=MODEL, better="lower", tested_rows=tested_rows).to_csv(
-        folder / METRICS_FILE, index=False
-    )
+    table.assign(model=MODEL, better="lower", tested_rows=tested_rows).to_csv(folder / METRICS_FILE, index=False)
     # A match's frames share one result, so together they are one case of each result.
     bins["cases"] = np.ceil(bins["cases"] / REGULATION_FRAMES).astype(int)
     bins.assign(model=MODEL).to_csv(folder / CALIBRATION_FILE, index=False)

@@ -74,9 +74,7 @@ def costly_spots(figure: FigureBase, poor: pd.DataFrame, types: list[str], colou
         rows = poor[chosen]
         area = np.clip(-1500 * rows["decision"], 14, 220)
         look: Look = {"color": shade, "marker": marker, "alpha": 0.7}
-        axes.scatter(
-            rows["start_x"], rows["start_y"], area, edgecolor="white", linewidth=0.5, zorder=3, **look
-        )
+        axes.scatter(rows["start_x"], rows["start_y"], area, edgecolor="white", linewidth=0.5, zorder=3, **look)
         keys[label] = Line2D([], [], linestyle="", **look)
     legend(figure, keys, columns=4 if sum(map(len, keys)) < 42 else 2)
 

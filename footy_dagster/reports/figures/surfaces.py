@@ -12,18 +12,14 @@ from matplotlib.ticker import MaxNLocator
 from footy_dagster.reports.figures.pitches import LENGTH, WIDTH, pitch
 from footy_dagster.reports.figures.style import BLUE, INK, MUTED, RED, VALUE, Look, fitted, inches, legend
 
-CONTROL = LinearSegmentedColormap.from_list(
-    "control", ["#e07b30", "#f3c39c", "#fafaf7", "#9cc7e3", "#2c88bd"]
-)
+CONTROL = LinearSegmentedColormap.from_list("control", ["#e07b30", "#f3c39c", "#fafaf7", "#9cc7e3", "#2c88bd"])
 SMOOTHING_METRES = 5
 Size = tuple[float, float]
 
 
 def _surface(axes: Axes, values: np.ndarray, size: Size, colours: Colormap, top: float) -> AxesImage:
     limits, extent = axes.axis(), (0, size[0], 0, size[1])
-    image = axes.imshow(
-        values, colours, vmin=0, vmax=top, origin="lower", extent=extent, interpolation="bilinear"
-    )
+    image = axes.imshow(values, colours, vmin=0, vmax=top, origin="lower", extent=extent, interpolation="bilinear")
     axes.axis(limits)
     return image
 
@@ -109,9 +105,7 @@ def space_won(figure: FigureBase, rises: pd.DataFrame) -> None:
         pitch(figure, line_colour=MUTED, attacking=True),
         [np.arange(WIDTH + 1), np.arange(LENGTH + 1)],
     )
-    total = np.histogram2d(
-        rises["y"].clip(0, WIDTH), rises["x"].clip(0, LENGTH), edges, weights=rises["gain"]
-    )[0]
+    total = np.histogram2d(rises["y"].clip(0, WIDTH), rises["x"].clip(0, LENGTH), edges, weights=rises["gain"])[0]
     density = gaussian_filter(total, SMOOTHING_METRES)
     # Headroom keeps the darkest shade light enough for the marks on it.
     _surface(axes, density, (LENGTH, WIDTH), VALUE, max(1.25 * density.max(), 1e-9))

@@ -43,11 +43,7 @@ def _label_lanes(axes: Axes, places: list[float], labels: list[str], room: float
     lanes: dict[int, int] = {}
     leftwards = [i for i, x in enumerate(places) if starts[i] != x]
     for one in [*leftwards, *(i for i in reversed(range(len(places))) if i not in leftwards)]:
-        met = [
-            lane
-            for other, lane in lanes.items()
-            if -widths[one] < starts[one] - starts[other] < widths[other]
-        ]
+        met = [lane for other, lane in lanes.items() if -widths[one] < starts[one] - starts[other] < widths[other]]
         lanes[one] = (max(met, default=-1) + 1) % MOST_LANES
     return [(lanes[i], "left" if starts[i] == x else "right") for i, x in enumerate(places)]
 
@@ -128,9 +124,7 @@ def match_story(
         pressure.step(x, held[side], where="post", color=colour, linewidth=1.8, linestyle=dashes)
     top = 1.25 * max(held["home"].max(), held["away"].max(), high)
     pressure.axhspan(high, top, color="#f5f6f8", zorder=0)
-    pressure.text(
-        0.006, 0.97, "High pressure", transform=pressure.transAxes, va="top", color=MUTED, fontsize=9.5
-    )
+    pressure.text(0.006, 0.97, "High pressure", transform=pressure.transAxes, va="top", color=MUTED, fontsize=9.5)
     pressure.set(ylim=(-0.02 * top, top), ylabel="Pressure", xlabel="Minute")
     ticks = {
         before[period] + minute: wording.PERIOD_STARTS[period - 1] + minute
@@ -168,9 +162,7 @@ def match_story(
                 "zorder": 4,
                 "clip_on": False,
             }
-            keys[label] = chances.scatter(
-                cards["x"], np.where(cards["is_home"], inset, 1 - inset), 90, **look
-            )
+            keys[label] = chances.scatter(cards["x"], np.where(cards["is_home"], inset, 1 - inset), 90, **look)
     legend(figure, keys, columns=5 if inches(figure) > 6 else 3)
 
 
@@ -179,9 +171,7 @@ def _goals(chances: Axes, pressure: Axes, goals: pd.DataFrame, room: float) -> N
     for goal, home, away in zip(
         goals.itertuples(), goals["is_home"].cumsum(), (~goals["is_home"]).cumsum(), strict=True
     ):
-        scorer = (
-            "own goal" if goal.kind == "own_goal" else "" if pd.isna(goal.player) else fitted(goal.player, 18)
-        )
+        scorer = "own goal" if goal.kind == "own_goal" else "" if pd.isna(goal.player) else fitted(goal.player, 18)
         who = f" {scorer} {wording.clock(goal.minute, goal.period)}" if room > 6 else ""
         labels.append(f"{home}\N{EN DASH}{away}{who}")
         pressure.axvline(goal.x, color=goal.colour, linewidth=0.7, alpha=0.4)

@@ -21,14 +21,11 @@ BANDS = ("low", "high")
 def poor_decisions(question: Question) -> Section:
     reader, player, minutes = question.reader, question.subject, band_ratings(question)["minutes"]
     counts = reader.select(reader.call("poor_decisions", player.id, cost=COST))
-    counts["habit"] = (
-        counts["action_type"].map(wording.actions).astype(str) + ",\n" + counts["zone"].astype(str)
-    )
+    counts["habit"] = counts["action_type"].map(wording.actions).astype(str) + ",\n" + counts["zone"].astype(str)
     high = counts[(counts["pressure_band"] == "high") & (counts["times"] >= 2)].head(5).set_index("habit")
     if high.empty:
         raise Missing(
-            f"{player.name} repeated no poor decision in {counted(minutes['high'], 'minute')} under "
-            "high pressure."
+            f"{player.name} repeated no poor decision in {counted(minutes['high'], 'minute')} under high pressure."
         )
     low = counts[counts["pressure_band"] == "low"].set_index("habit").reindex(high.index)
     worst, calm = high.iloc[0], low.iloc[0]
@@ -37,9 +34,7 @@ def poor_decisions(question: Question) -> Section:
         f"{worst['zone']}: {whole(worst['times'])} poor ones, or {number(worst['times_p90'], 1)} per 90"
     )
     if pd.notna(calm["times"]):
-        apart = (
-            worst["times_p90_low"] > calm["times_p90_high"] or worst["times_p90_high"] < calm["times_p90_low"]
-        )
+        apart = worst["times_p90_low"] > calm["times_p90_high"] or worst["times_p90_high"] < calm["times_p90_low"]
         finding += f", against {number(calm['times_p90'], 1)} under low pressure"
         finding += "" if apart else ". The two intervals overlap"
     spots = reader.query(
@@ -85,8 +80,7 @@ def throw_ins(question: Question) -> Section:
     band_ratings(question)
     shares = reader.select(reader.call("throw_ins", team.id), third="all")
     by_band = {
-        band: shares[shares["pressure_band"] == band].set_index("direction").reindex(DIRECTIONS)
-        for band in BANDS
+        band: shares[shares["pressure_band"] == band].set_index("direction").reindex(DIRECTIONS) for band in BANDS
     }
     if absent := [band for band, side in by_band.items() if not side["throws"].sum()]:
         raise Missing(f"{team.name} took no throw-ins under {' or '.join(absent)} pressure.")
@@ -97,9 +91,7 @@ def throw_ins(question: Question) -> Section:
     maps, charts = [], []
     for band, side in by_band.items():
         title = f"{band.capitalize()} pressure"
-        draw = partial(
-            pitches.throws, throw_ins=throws[throws["pressure_band"] == band], colour=BAND_COLOURS[band]
-        )
+        draw = partial(pitches.throws, throw_ins=throws[throws["pressure_band"] == band], colour=BAND_COLOURS[band])
         maps.append(Panel(f"{title}: {counted(side['throws'].sum(), 'throw-in')}", draw, 3.0))
         marks = [
             rows.band_marks(band, side["share"], side["share_low"], side["share_high"]),

@@ -42,16 +42,12 @@ def verdicts(estimates: pd.DataFrame, name: str = "player") -> str:
     clear = estimates[estimates["verdict"].isin(["shines", "chokes"])]
     if clear.empty:
         return "The data does not show that any of them chokes or shines."
-    return (
-        f"{wording.listed(clear[name] + ' ' + clear['verdict'])} under pressure, beyond what chance explains."
-    )
+    return f"{wording.listed(clear[name] + ' ' + clear['verdict'])} under pressure, beyond what chance explains."
 
 
 def _of_subjects(question: Question, source: str, **equal: str) -> pd.DataFrame:
     key = f"{question.kind}_id"
-    return question.reader.select(source, **{key: [one.id for one in question.subjects]}, **equal).set_index(
-        key
-    )
+    return question.reader.select(source, **{key: [one.id for one in question.subjects]}, **equal).set_index(key)
 
 
 def _names(question: Question) -> pd.Series:
@@ -63,9 +59,7 @@ def estimates_of(question: Question) -> pd.DataFrame:
     kind, names = question.kind, _names(question)
     estimates = _of_subjects(question, f"{kind}_under_pressure").reindex(names.index)
     raw = _of_subjects(question, f"{kind}_ratings", pressure_band="high")
-    return estimates.assign(
-        name=names, high_p90=raw["contribution_p90"], high_p90_se=raw["contribution_p90_se"]
-    )
+    return estimates.assign(name=names, high_p90=raw["contribution_p90"], high_p90_se=raw["contribution_p90_se"])
 
 
 def people_columns(profiles: pd.DataFrame) -> dict[str, pd.Series]:
@@ -78,9 +72,7 @@ def people_columns(profiles: pd.DataFrame) -> dict[str, pd.Series]:
 
 def age_note(question: Question) -> str:
     days = question.reader.query(f"select distinct age_on from {question.reader.call('player_profiles')}")
-    return "".join(
-        f" Ages are on {wording.day(day)}, the last day of the data." for day in days["age_on"].dropna()
-    )
+    return "".join(f" Ages are on {wording.day(day)}, the last day of the data." for day in days["age_on"].dropna())
 
 
 def pressure_columns(estimates: pd.DataFrame) -> dict[str, pd.Series]:
@@ -118,9 +110,7 @@ def forecasts(question: Question) -> Section:
     )
 
 
-def _band_panel(
-    title: str, names: pd.Series, rated: pd.DataFrame, measure: str, *extra: rows.Marks
-) -> list[Panel]:
+def _band_panel(title: str, names: pd.Series, rated: pd.DataFrame, measure: str, *extra: rows.Marks) -> list[Panel]:
     _, unit, scale = MEASURES[measure]
     if measure.endswith("_avg"):
         rated = rated[rated["actions"] >= FEWEST_ACTIONS]
@@ -144,8 +134,7 @@ def _overlaps(rated: pd.DataFrame, names: pd.Series) -> str:
     if apart.empty:
         return "For none of them do the two intervals of contribution lie apart."
     return (
-        f"The two intervals of contribution lie apart for {wording.listed(apart)}, which the score or "
-        "luck may explain."
+        f"The two intervals of contribution lie apart for {wording.listed(apart)}, which the score or luck may explain."
     )
 
 
@@ -158,9 +147,7 @@ def bands(question: Question) -> Section:
         averages = _of_subjects(
             question, f"players join {reader.call('position_averages')} using (position)", pressure_band="all"
         )
-        extra.append(
-            rows.Marks("Position's average", averages["position_p90"].reindex(names.index), INK, "|")
-        )
+        extra.append(rows.Marks("Position's average", averages["position_p90"].reindex(names.index), INK, "|"))
     panels = [
         *_band_panel("Contribution", names, rated, "contribution_p90", *extra),
         *_band_panel("Decisions", names, rated, "decision_avg"),
@@ -179,31 +166,24 @@ def bands(question: Question) -> Section:
 
 def styles(question: Question) -> Section:
     names = _names(question)
-    types = _of_subjects(
-        question, question.reader.call(f"{question.kind}_action_ratings_in"), pressure_band="all"
-    )
+    types = _of_subjects(question, question.reader.call(f"{question.kind}_action_ratings_in"), pressure_band="all")
     types = types[types["action_type"] != "bad_touch"]
     if types.empty:
         raise Missing("None of them has a rated action.")
     values, counts = (
-        types.pivot(columns="action_type", values=column).fillna(0)
-        for column in ("contribution_p90", "actions_p90")
+        types.pivot(columns="action_type", values=column).fillna(0) for column in ("contribution_p90", "actions_p90")
     )
     chosen = values.abs().mean().nlargest(5).index
     labels = [SHORT_NAMES.get(label, label) for label in map(wording.actions, chosen)]
     values, counts = (
-        cells[chosen].reindex(names.index).set_axis(list(names)).set_axis(labels, axis=1)
-        for cells in (values, counts)
+        cells[chosen].reindex(names.index).set_axis(list(names)).set_axis(labels, axis=1) for cells in (values, counts)
     )
     reach, height = values.abs().max(axis=None), 0.6 + 0.3 * len(names)
     return Section(
         "How they play",
-        "; ".join(f"{values[label].idxmax()} adds most through {label.lower()}" for label in labels[:3])
-        + ".",
+        "; ".join(f"{values[label].idxmax()} adds most through {label.lower()}" for label in labels[:3]) + ".",
         [
-            Panel(
-                PER_90, partial(rows.grid, cells=values, shades=0.5 + values / (2 * reach), digits=2), height
-            ),
+            Panel(PER_90, partial(rows.grid, cells=values, shades=0.5 + values / (2 * reach), digits=2), height),
             Panel(
                 "Actions per 90 minutes",
                 partial(rows.grid, cells=counts, shades=0.5 + counts / (2 * counts.max()), digits=1),

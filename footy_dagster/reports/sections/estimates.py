@@ -62,12 +62,9 @@ def _yardstick(question: Question, estimate: pd.Series) -> str:
         return f", though on {counted(estimate['minutes'], 'minute')} that leans heavily on the average"
     if pd.isna(estimate.get("position")):
         return ""
-    average = question.reader.select(
-        "position_averages()", position=estimate["position"], pressure_band="high"
-    )
+    average = question.reader.select("position_averages()", position=estimate["position"], pressure_band="high")
     return "".join(
-        f", where the average {estimate['position']} gives {number(value)}"
-        for value in average["position_p90"]
+        f", where the average {estimate['position']} gives {number(value)}" for value in average["position_p90"]
     )
 
 
@@ -92,19 +89,13 @@ def verdict(question: Question) -> Section:
         facts["Forecast per 90, high pressure"] = number(estimate["expected_high_p90"])
     facts["Contribution per 90, all minutes"] = number(rated.loc["all", "contribution_p90"])
     if rated.loc["all", "eligible"]:
-        facts[f"Percentile among ranked {question.kind}s"] = whole(
-            rated.loc["all", "contribution_percentile"]
-        )
-    facts[f"Minutes, {whole(rated.loc['high', 'minutes'])} under high pressure"] = whole(
-        rated.loc["all", "minutes"]
-    )
+        facts[f"Percentile among ranked {question.kind}s"] = whole(rated.loc["all", "contribution_percentile"])
+    facts[f"Minutes, {whole(rated.loc['high', 'minutes'])} under high pressure"] = whole(rated.loc["all", "minutes"])
 
     panels = [Panel("What happened in each band", partial(_bands, rated=rated, estimate=estimate), 2.3)]
     notes = [shortfall(question, rated)]
     if estimate is not None and pd.notna(estimate["effect"]):
-        panels.append(
-            Panel(f"Like for like, against {_typical(estimate)}", partial(_effects, estimate=estimate), 2.3)
-        )
+        panels.append(Panel(f"Like for like, against {_typical(estimate)}", partial(_effects, estimate=estimate), 2.3))
         notes.append(
             f"The effect of pressure is {number(estimate['effect'], 3, signed=True)} goals per 90 "
             f"({interval(estimate['effect_low'], estimate['effect_high'], 3)}) more than on "
@@ -120,9 +111,7 @@ def verdict(question: Question) -> Section:
 
 def _bands(figure: FigureBase, rated: pd.DataFrame, estimate: pd.Series | None) -> None:
     bands = rated.loc[list(BAND_COLOURS)]
-    labels = [
-        f"{band.capitalize()}\n{counted(minutes, 'min', 'min')}" for band, minutes in bands["minutes"].items()
-    ]
+    labels = [f"{band.capitalize()}\n{counted(minutes, 'min', 'min')}" for band, minutes in bands["minutes"].items()]
     values, low, high = rows.ends(bands["contribution_p90"], bands["contribution_p90_se"])
     marks = [rows.Marks("Raw figure", values, GREY, low=low, high=high)]
     if estimate is not None:
@@ -135,17 +124,13 @@ def _effects(figure: FigureBase, estimate: pd.Series) -> None:
         estimate[[f"effect{end}", f"score_response{end}"]].astype(float) for end in ("", "_low", "_high")
     )
     labels = ["Effect of\npressure", "Response to\nthe score"]
-    rows.intervals(
-        figure, labels, [rows.Marks("", value, low=low, high=high)], "Change, in goals per 90 minutes"
-    )
+    rows.intervals(figure, labels, [rows.Marks("", value, low=low, high=high)], "Change, in goals per 90 minutes")
 
 
 def habits(question: Question) -> Section:
     name = question.subject.name
     band_ratings(question)
-    effects = own_rows(question, f"{question.kind}_pressure_effects", pressure_kind="total").dropna(
-        subset="effect"
-    )
+    effects = own_rows(question, f"{question.kind}_pressure_effects", pressure_kind="total").dropna(subset="effect")
     effects = effects.set_index("measure").filter(list(HABITS), axis=0)
     if effects.empty:
         raise Missing(f"There is too little data to estimate how pressure changes what {name} does.")

@@ -21,18 +21,14 @@ def fatigue(question: Question) -> Section:
     reader = question.reader
     tests = reader.select(reader.call("fatigue_test")).set_index("phase").dropna(subset="correlation")
     if "late" not in tests.index:
-        raise Missing(
-            "The test needs ranked players with an hour both under high pressure and late in matches."
-        )
+        raise Missing("The test needs ranked players with an hour both under high pressure and late in matches.")
     late, labels = tests.loc["late"], [PHASES[phase] for phase in tests.index]
     players = reader.select(reader.call("fatigue_ratings")).query("minutes >= 60").dropna()
     players = players.pivot(index="player_id", columns="phase", values="contribution_p90")
     marks = [
         rows.Marks("As measured", tests["correlation"], GREY),
         rows.Marks("Ceiling", tests["ceiling"], INK, "|"),
-        rows.Marks(
-            "Noise allowed for", tests["corrected"], INK, "D", tests["corrected_low"], tests["corrected_high"]
-        ),
+        rows.Marks("Noise allowed for", tests["corrected"], INK, "D", tests["corrected_low"], tests["corrected_high"]),
     ]
     units = ("Last quarter, goals per 90", "High pressure, goals per 90")
     wrapped = [label.replace(" in ", " in\n").replace(" quarter", "\nquarter") for label in labels]

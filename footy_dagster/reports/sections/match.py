@@ -51,23 +51,17 @@ def _turn(match: pd.Series, frames: pd.DataFrame) -> str:
 
 def story(question: Question) -> Section:
     reader, match = question.reader, fixture(question)
-    frames = (
-        reader.select("win_probability", match_id=match["match_id"]).sort_values("frame").set_index("frame")
-    )
+    frames = reader.select("win_probability", match_id=match["match_id"]).sort_values("frame").set_index("frame")
     if frames.empty:
         raise Missing(NO_EVENTS)
     pressure = reader.select("team_pressure", match_id=match["match_id"]).set_index("frame")
-    tense = reader.select("team_band_minutes", match_id=match["match_id"], pressure_band="high").set_index(
-        "team_id"
-    )
+    tense = reader.select("team_band_minutes", match_id=match["match_id"], pressure_band="high").set_index("team_id")
     facts = {}
     for side in ("home", "away"):
         own = pressure[pressure["team_id"] == match[f"{side}_team_id"]]
         frames[side] = own["pressure"]
         facts[f"{match[side]}: pre-game pressure"] = number(own["pregame_pressure"].max())
-        facts[f"{match[side]}: minutes under high pressure"] = whole(
-            tense["minutes"].get(match[f"{side}_team_id"], 0)
-        )
+        facts[f"{match[side]}: minutes under high pressure"] = whole(tense["minutes"].get(match[f"{side}_team_id"], 0))
     incidents = reader.select("incidents left join players using (player_id)", match_id=match["match_id"])
     incidents = incidents.assign(is_home=incidents["team_id"] == match["home_team_id"]).sort_values(
         ["period", "seconds"]
@@ -112,14 +106,11 @@ def decisions(question: Question) -> Section:
     shown["clock"] = shown["minute"].combine(shown["period"], wording.clock)
     shown["action"] = shown["action_type"].map(wording.action)
     best, worst = (
-        f"{row['player']}'s {row['action'].lower()} at {row['clock']}"
-        for _, row in shown.iloc[[0, count]].iterrows()
+        f"{row['player']}'s {row['action'].lower()} at {row['clock']}" for _, row in shown.iloc[[0, count]].iterrows()
     )
     scored = shown["action_type"].str.startswith("shot") & (shown["result"] == "success")
     outcomes = (
-        shown["result"]
-        .replace({"success": "came off", "fail": "failed", "owngoal": "own goal"})
-        .mask(scored, "goal")
+        shown["result"].replace({"success": "came off", "fail": "failed", "owngoal": "own goal"}).mask(scored, "goal")
     )
     return Section(
         "Best and worst decisions",

@@ -33,9 +33,7 @@ def _candidates(question: Question) -> pd.DataFrame:
     if found.empty:
         needed = whole(reader.select("minutes_needed")["minutes"].iloc[0])
         filters = " and fits the filters" if any(question.filters.values()) else ""
-        raise Missing(
-            f"There is nobody to compare with {player.name}: no other player has {needed} minutes{filters}."
-        )
+        raise Missing(f"There is nobody to compare with {player.name}: no other player has {needed} minutes{filters}.")
     return found
 
 
@@ -79,8 +77,7 @@ def _young(question: Question) -> pd.DataFrame:
     reader = question.reader
     call = reader.call("young_players", **question.filters | {"max_age": question.max_age or YOUNG})
     found = reader.query(
-        f"select * from {call} where pressure_band = 'all' order by contribution_p90 desc limit "
-        f"{question.top}"
+        f"select * from {call} where pressure_band = 'all' order by contribution_p90 desc limit {question.top}"
     )
     if found.empty:
         raise Missing("No player with a known age and enough minutes to be ranked fits the filters.")

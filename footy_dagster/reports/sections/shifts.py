@@ -50,8 +50,7 @@ def _panel(shifts: pd.DataFrame, measure: str, types: list[str]) -> list[Panel]:
     if shown.empty:
         return []
     marks = [
-        rows.band_marks(band, *rows.ends(scale * shown[band], scale * shown[f"{band}_se"]))
-        for band in ("low", "high")
+        rows.band_marks(band, *rows.ends(scale * shown[band], scale * shown[f"{band}_se"])) for band in ("low", "high")
     ]
     draw = partial(rows.intervals, labels=list(map(wording.actions, shown.index)), marks=marks, unit=unit)
     return [Panel(title, draw, rows.height(len(shown)))]
@@ -93,9 +92,7 @@ def shifts(question: Question) -> Section:
 def tactics(question: Question) -> Section:
     found = _shifts(question)
     types = [kind for kind in _commonest(found, 10) if kind != "pass"]
-    rates = (
-        found.loc["actions_p90"].loc[types].dropna(subset="change_low").sort_values("change", ascending=False)
-    )
+    rates = found.loc["actions_p90"].loc[types].dropna(subset="change_low").sort_values("change", ascending=False)
     if rates.empty:
         raise Missing(f"{question.subject.name} has too few actions to compare.")
     more, name = rates[rates["change_low"] > 0], question.subject.name
@@ -134,9 +131,7 @@ def _what_pays(shifts: pd.DataFrame) -> str:
         if chosen.any()
     ]
     if not said:
-        return (
-            "Crosses, dribbles, take-ons and shots paid the same in both bands, as far as the data can tell."
-        )
+        return "Crosses, dribbles, take-ons and shots paid the same in both bands, as far as the data can tell."
     return f"Per 90, {' and '.join(said)} than under low pressure."
 
 
@@ -151,20 +146,12 @@ def profile(question: Question) -> Section:
     labels = list(map(wording.actions, types["action_type"]))
     draw = partial(rows.bars, labels=labels, values=types["contribution_p90"], unit=PER_90)
     panels = [Panel("Where his value comes from", draw, 2.7)]
-    best = [
-        label.lower()
-        for label, value in zip(labels[:2], types["contribution_p90"], strict=False)
-        if value > 0
-    ]
-    finding = (
-        f"He adds most through {wording.listed(best)}." if best else "No type of action has added value."
-    )
+    best = [label.lower() for label, value in zip(labels[:2], types["contribution_p90"], strict=False) if value > 0]
+    finding = f"He adds most through {wording.listed(best)}." if best else "No type of action has added value."
     if rated.loc["all", "eligible"]:
         groups = own_rows(question, reader.call("player_group_ratings_in"), pressure_band="all")
         ranks = groups.set_index("action_group")["contribution_percentile"].reindex(list(GROUPS))
-        ranks = pd.Series(
-            [rated.loc["all", "contribution_percentile"], *ranks], ["Overall", *GROUPS.values()]
-        )
+        ranks = pd.Series([rated.loc["all", "contribution_percentile"], *ranks], ["Overall", *GROUPS.values()])
         ranked = partial(rows.percentiles, labels=list(ranks.index), values=ranks)
         panels.append(Panel("Among ranked players of every position", ranked, 2.7))
     return Section("His game", finding, panels, shortfall(question, rated))

@@ -97,9 +97,7 @@ def signings(question: Question) -> Section:
     overall = by_band["all"].head(MOST_SIGNINGS)
     names = list(distinct(overall["player"]))
     ends = {
-        band: rows.ends(
-            *(part.loc[overall.index, column] for column in ("contribution_p90", "contribution_p90_se"))
-        )
+        band: rows.ends(*(part.loc[overall.index, column] for column in ("contribution_p90", "contribution_p90_se")))
         for band, part in by_band.items()
     }
     average = rows.Marks("His position's average", overall["position_p90"], INK, "|")
@@ -109,9 +107,7 @@ def signings(question: Question) -> Section:
         "Low and high pressure": [*(rows.band_marks(band, *ends[band]) for band in ("low", "high")), average],
     }
     above, clear = (values > overall["position_p90"]).sum(), (low > overall["position_p90"]).sum()
-    unseen = [
-        player.name for player in question.subjects if targets and player.id not in by_band["all"].index
-    ]
+    unseen = [player.name for player in question.subjects if targets and player.id not in by_band["all"].index]
     return Section(
         "Signings at their former clubs",
         f"Before joining {club.name}, {above} of {counted(len(overall), 'player')} contributed more than the "

@@ -31,9 +31,7 @@ def _moment(question: Question) -> tuple[pd.Series, moments.Moment, dict[str, An
 def control(question: Question) -> Section:
     match, moment, scene = _moment(question)
     own = f"match_id = {literal(match['match_id'])}"
-    share = question.reader.query(f"select avg(home_share) as share from team_control where {own}")[
-        "share"
-    ].iloc[0]
+    share = question.reader.query(f"select avg(home_share) as share from team_control where {own}")["share"].iloc[0]
     draw = partial(surfaces.control, surface=moment.control, teams=(match["home"], match["away"]), **scene)
     side = "right" if moment.state["home_attacks_right"] else "left"
     return Section(
@@ -58,8 +56,7 @@ def value(question: Question) -> Section:
     match, moment, scene = _moment(question)
     if moment.state[["possession", "ball_x"]].isna().any():
         raise Missing(
-            f"Space has no value at {moment.clock}, as the ball or its owner is not known. Try "
-            "another --minute."
+            f"Space has no value at {moment.clock}, as the ball or its owner is not known. Try another --minute."
         )
     side, worth = moment.state["possession"], moments.value_surface(question, match, moment)
     owned = worth * (moment.control if side == "home" else 1 - moment.control)
@@ -72,8 +69,7 @@ def value(question: Question) -> Section:
             Panel("What each place is worth", partial(draw, surface=worth), 3.4),
             Panel("Owned: value times control", partial(draw, surface=owned), 3.4),
         ],
-        f"Circles are {match['home']} and squares are {match['away']}. Both pictures share one "
-        f"scale. {UNSEEN}",
+        f"Circles are {match['home']} and squares are {match['away']}. Both pictures share one scale. {UNSEEN}",
     )
 
 
@@ -133,10 +129,7 @@ def space_won(question: Question) -> Section:
         f"{first['player']} won most space, with {counted(first['gains'], 'gain')}."
         if first["gains"]
         else f"{first['player']} owned most space. Nobody's rose enough to count as a gain.",
-        [
-            _map(question, f"{row['player']} ({row['team']})", leaders.loc[[index]])
-            for index, row in leaders.iterrows()
-        ],
+        [_map(question, f"{row['player']} ({row['team']})", leaders.loc[[index]]) for index, row in leaders.iterrows()],
         GAINS,
         pd.DataFrame(
             {
@@ -163,9 +156,7 @@ def _by_band(question: Question, seen: pd.DataFrame) -> pd.DataFrame:
         "generations": "Made space",
         "receptions": "Was freed",
     }
-    totals = (
-        question.reader.select("player_space_by_band", **ids).groupby("pressure_band")[list(counts)].sum()
-    )
+    totals = question.reader.select("player_space_by_band", **ids).groupby("pressure_band")[list(counts)].sum()
     totals = totals.filter(["all", "low", "normal", "high"], axis=0)
     cells = {
         label: totals[column].map(partial(number, digits=int(column == "minutes_seen")))
@@ -200,14 +191,11 @@ def space_made(question: Question) -> Section:
         counts = counts.loc[_busiest(counts.sum(axis=1), seen), _busiest(counts.sum(), seen)]
         counts.index = distinct(part.groupby("generator_id")["maker"].first()[counts.index])
         counts.columns = distinct(part.groupby("receiver_id")["freed"].first()[counts.columns])
-        panels.append(
-            Panel(str(team), partial(surfaces.pairs, counts=counts), 1.4 + 0.27 * max(len(counts), 4))
-        )
+        panels.append(Panel(str(team), partial(surfaces.pairs, counts=counts), 1.4 + 0.27 * max(len(counts), 4)))
     top = own.iloc[0]
     return Section(
         "Who makes space for whom",
-        f"Space was most often made by {top['maker']}, drawing an opponent off {top['freed']}: "
-        f"{times(top['times'])}.",
+        f"Space was most often made by {top['maker']}, drawing an opponent off {top['freed']}: {times(top['times'])}.",
         panels,
         f"Times that an opponent left one player to follow another, for up to {MOST_LISTED} of the "
         f"most involved. {UNSEEN}",

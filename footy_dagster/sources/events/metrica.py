@@ -35,9 +35,7 @@ def find_sources(files: Sequence[Path]) -> list[Source]:
     folders = dict.fromkeys(file.parent for file in files)
     matches, _ = find_matches([file for folder in folders for file in sorted(folder.glob("[!.]*"))])
     with_events = (match for match in matches if "events" in match.by_role)
-    return [
-        Source(match.by_role["events"][0], partial(_read, match), tuple(match.files)) for match in with_events
-    ]
+    return [Source(match.by_role["events"][0], partial(_read, match), tuple(match.files)) for match in with_events]
 
 
 def _read(files: MatchFiles) -> Mapping[Table, pd.DataFrame]:
@@ -52,9 +50,7 @@ def _read(files: MatchFiles) -> Mapping[Table, pd.DataFrame]:
     plays = to_plays(events)
     incidents = _incidents(events, plays, {home.team_id: away.team_id, away.team_id: home.team_id})
     scored = incidents["team_id"][incidents["kind"].isin(["goal", "own_goal"])]
-    goals = [
-        int((scored == team.team_id).sum()) if team.goals is None else team.goals for team in (home, away)
-    ]
+    goals = [int((scored == team.team_id).sum()) if team.goals is None else team.goals for team in (home, away)]
     header = match_row(
         files.match_id,
         (home.team_id, away.team_id),
@@ -97,12 +93,7 @@ def to_plays(events: pd.DataFrame) -> pd.DataFrame:
     kind, has = events["type"], partial(tagged, events)
     stopped = has("END HALF") | has("REFEREE HIT") | has("THEFT") | has("HAND BALL")
     kick, shot, duel = kind.isin(KICKS) & ~stopped, kind == "SHOT", kind == "CHALLENGE"
-    before = (
-        events[kick | (kind == "SET PIECE")]
-        .groupby("period")[["type", "subtype"]]
-        .shift()
-        .reindex(events.index)
-    )
+    before = events[kick | (kind == "SET PIECE")].groupby("period")[["type", "subtype"]].shift().reindex(events.index)
 
     def restarts(name: str) -> pd.Series:
         return kick & (before["type"] == "SET PIECE") & tagged(before.fillna(""), name)
@@ -163,9 +154,7 @@ def _incidents(events: pd.DataFrame, plays: pd.DataFrame, opponent: dict[str, st
     cards, own_goals = events[events["type"] == "CARD"], plays[plays["result"] == "owngoal"]
     sent_off = tagged(cards, "RED") | tagged(cards, "DISMISSAL") | cards["player_id"].duplicated()
     parts = [
-        plays[plays["action_type"].str.startswith("shot") & (plays["result"] == "success")].assign(
-            kind="goal"
-        ),
+        plays[plays["action_type"].str.startswith("shot") & (plays["result"] == "success")].assign(kind="goal"),
         own_goals.assign(kind="own_goal", team_id=own_goals["team_id"].map(opponent)),
         cards.assign(kind=np.where(sent_off & cards["player_id"].notna(), "red_card", "yellow_card")),
         events[(events["type"] == "CHALLENGE") & tagged(events, "WON")].assign(kind="duel_won"),
@@ -192,12 +181,8 @@ def _lineup_changes(match: TrackedMatch, lengths: pd.Series) -> pd.DataFrame:
                 leaver = min(waits, key=waits.__getitem__)
                 off = match.players[leaver].player_id
                 leavers.remove(leaver)
-            rows.append(
-                (team.team_id, match.period[row], match.seconds[row], match.players[track].player_id, off)
-            )
+            rows.append((team.team_id, match.period[row], match.seconds[row], match.players[track].player_id, off))
         for track in leavers:
             row = last[track]
-            rows.append(
-                (team.team_id, match.period[row], match.seconds[row], None, match.players[track].player_id)
-            )
+            rows.append((team.team_id, match.period[row], match.seconds[row], None, match.players[track].player_id))
     return pd.DataFrame(rows, columns=LINEUP_CHANGES.columns[1:-1]).assign(sent_off=False)

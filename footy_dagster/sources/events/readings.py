@@ -105,9 +105,7 @@ class Readings:
             for count in pool.map(self._store, _bundles(new)):
                 log(f"Read {(done := done + count):,} of {len(new):,} event files")
         known = self._ledger()
-        readings = [
-            Reading(key, keyed[key].file, lineage, *known[key]) for key, lineage in dict(identities).items()
-        ]
+        readings = [Reading(key, keyed[key].file, lineage, *known[key]) for key, lineage in dict(identities).items()]
         for table in (LEDGER, *STORED.values()):
             self.store.keep_parts(table, {reading.bundle for reading in readings})
         return readings
@@ -132,9 +130,7 @@ class Readings:
             ledger.append((key, bundle, problem and printable(problem)))
             for table, rows in tables.items():
                 if len(rows):
-                    found.setdefault(table, []).append(
-                        rows.append_column("source", pa.repeat(key, len(rows)))
-                    )
+                    found.setdefault(table, []).append(rows.append_column("source", pa.repeat(key, len(rows))))
         for table, pieces in (found | {LEDGER: [rows_of(LEDGER, ledger)]}).items():
             texts = [field.name for field in pieces[0].schema if field.type == pa.string()]
             with replacing(self.store.file(table, bundle)) as draft:

@@ -109,9 +109,7 @@ class Seasons:
             parts.setdefault(_part(match), []).append({column: match[column] for column in CHOSEN.columns})
             if match["bare"]:
                 problems.append((match["file"], match["match_id"], BARE))
-        return cls(
-            readings, {found.source: found.bundle for found in oldest_first}, parts, files, known, problems
-        )
+        return cls(readings, {found.source: found.bundle for found in oldest_first}, parts, files, known, problems)
 
     def named(self, table: Table, ids: Iterable[str]) -> pa.Table:
         """The rows of TEAMS or PLAYERS. The id stands in for a name that no file gives."""
@@ -129,7 +127,5 @@ class Seasons:
             if connection.sql("from moments limit 1").fetchall():
                 connection.execute(_sql("moments"))
             assemble(connection)
-            teams, players = (
-                [own for (own,) in connection.sql(query).fetchall()] for query in PEOPLE.split(";")
-            )
+            teams, players = ([own for (own,) in connection.sql(query).fetchall()] for query in PEOPLE.split(";"))
             yield Season(connection, teams, players, connection.sql(PROBLEMS).fetchall())

@@ -59,9 +59,7 @@ BARE_MATCHES = replace(
     MATCHES, name="bare_matches", description="What events tell of a match that no other file describes."
 )
 
-REMARKS = Table(
-    "remarks", "What is wrong with single matches of a file.", "match_id varchar, problem varchar"
-)
+REMARKS = Table("remarks", "What is wrong with single matches of a file.", "match_id varchar, problem varchar")
 
 SOURCE_TABLES = (
     MATCHES,
@@ -174,7 +172,5 @@ def each_match(
             problem = f"Match {number} of the file is left out: it {misfit(error, 'the usual')}."
             remarks.append((f"{provider}-{match[id_key]}" if known else None, problem))
     if not found:
-        raise BadFile(
-            file, "has no played matches" + (f" that can be read. {remarks[0][1]}" if remarks else "")
-        )
+        raise BadFile(file, "has no played matches" + (f" that can be read. {remarks[0][1]}" if remarks else ""))
     return found, rows_of(REMARKS, remarks)

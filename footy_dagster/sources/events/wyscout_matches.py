@@ -51,15 +51,11 @@ def read_match(file: Path, competitions: Sequence[Path]) -> dict[Table, Rows]:
         else:
             tables = events.read_events(file, nested=True)
         teams = [entry["team"] for entry in (match.get("teams") or {}).values()]
-        players = [
-            entry["player"] for squad in (match.get("players") or {}).values() for entry in squad if entry
-        ]
+        players = [entry["player"] for squad in (match.get("players") or {}).values() for entry in squad if entry]
         tables |= sheets.team_tables(teams) | sheets.player_tables(players)
         if match.get("match"):
             coaches = [entry["coach"] for entry in (match.get("coaches") or {}).values() if "coach" in entry]
-            about = sheets.match_tables(
-                file, [match["match"]], sheets.lookup(competitions), sheets.by_id(coaches)
-            )
+            about = sheets.match_tables(file, [match["match"]], sheets.lookup(competitions), sheets.by_id(coaches))
             return about | tables
         return {BARE_MATCHES: rows_of(BARE_MATCHES, [_bare_match(match, tables)])} | tables
 

@@ -54,9 +54,7 @@ def _index_of_publisher() -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise FootyError(
-            f"The publisher's list of files is not in the layout that footy knows ({error})."
-        ) from None
+        raise FootyError(f"The publisher's list of files is not in the layout that footy knows ({error}).") from None
 
 
 @dataclass
@@ -122,24 +120,16 @@ class Downloads:
         for pause in (0, *PAUSES):
             time.sleep(pause)
             try:
-                downloader = pooch.HTTPDownloader(
-                    progressbar=Meter(self.on_bytes), chunk_size=2**16, timeout=60
-                )
+                downloader = pooch.HTTPDownloader(progressbar=Meter(self.on_bytes), chunk_size=2**16, timeout=60)
                 pooch.retrieve(url, None, fname=target.name, path=target.parent, downloader=downloader)
             except requests.RequestException as error:
                 if error.response is not None and error.response.status_code == 404:
                     raise NotPublished(f"{url} is not published.") from None
-                cause = (
-                    f"HTTP {error.response.status_code}"
-                    if error.response is not None
-                    else type(error).__name__
-                )
+                cause = f"HTTP {error.response.status_code}" if error.response is not None else type(error).__name__
                 continue
             if target.stat().st_size:
                 self._fresh.add(target)
                 return target
             target.unlink()
             cause = "an empty answer"
-        raise FootyError(
-            f"{url} failed {len(PAUSES) + 1} times, last with {cause}. Run this again to carry on."
-        )
+        raise FootyError(f"{url} failed {len(PAUSES) + 1} times, last with {cause}. Run this again to carry on.")

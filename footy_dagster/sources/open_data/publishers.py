@@ -72,9 +72,7 @@ def _results(download: Download) -> Iterator[Parcel]:
                 optional=recent,
             )
             for year in range(1993, this_year + 1)
-            for name, recent in [
-                (f"{league}/season-{year % 100:02}{(year + 1) % 100:02}.csv", year >= this_year - 2)
-            ]
+            for name, recent in [(f"{league}/season-{year % 100:02}{(year + 1) % 100:02}.csv", year >= this_year - 2)]
         ]
         yield Parcel(league, partial(list, files))
 
@@ -91,9 +89,7 @@ def _statsbomb(download: Download) -> Iterator[Parcel]:
         ]
 
     for season in _index(download, published("competitions.json", changes=True)):
-        matches = published(
-            f"matches/{int(season['competition_id'])}/{int(season['season_id'])}.json", changes=True
-        )
+        matches = published(f"matches/{int(season['competition_id'])}/{int(season['season_id'])}.json", changes=True)
         yield Parcel(str(season["competition_name"]), partial(files, matches))
 
 
@@ -113,9 +109,7 @@ def _skillcorner(download: Download) -> Iterator[Parcel]:
             File(f"{host}/{data}/matches/{number}/{number}_{part}", f"{number}/{number}_{part}")
             for host, part in ((GITHUB, "match.json"), (GITHUB_LARGE_FILES, "tracking_extrapolated.jsonl"))
         ]
-        teams = " v ".join(
-            str((match.get(f"{side}_team") or {}).get("short_name", side)) for side in ("home", "away")
-        )
+        teams = " v ".join(str((match.get(f"{side}_team") or {}).get("short_name", side)) for side in ("home", "away"))
         yield Parcel(f"{number} {teams}", partial(list, files))
 
 

@@ -76,9 +76,7 @@ def find_matches(files: Sequence[Path]) -> tuple[list[MatchFiles], list[BadFile]
             carried = set(map(_carried, result.files))
             older = {fault.file.parent for key, fault in problems.items() if key in carried} - {folder}
             problems = {
-                key: fault
-                for key, fault in problems.items()
-                if not (fault.file.parent in older and key[0] in names)
+                key: fault for key, fault in problems.items() if not (fault.file.parent in older and key[0] in names)
             }
     return [matches[key] for key in sorted(matches)], list(problems.values())
 

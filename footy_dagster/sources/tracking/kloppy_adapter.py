@@ -83,9 +83,7 @@ def _datasets(files: MatchFiles) -> Iterator[TrackingDataset]:
             yield sportec.load_tracking(metadata, tracking, coordinates=provider)
         case "hawkeye":
             if len(by_role["ball"]) != len(by_role["players"]):
-                raise BadFile(
-                    by_role["ball"][0], "is one of a set with unequal numbers of ball and player files"
-                )
+                raise BadFile(by_role["ball"][0], "is one of a set with unequal numbers of ball and player files")
             for ball, players in zip(by_role["ball"], by_role["players"], strict=True):
                 yield hawkeye.load([ball], [players], metadata, coordinates=provider)
         case "pff":
@@ -93,13 +91,9 @@ def _datasets(files: MatchFiles) -> Iterator[TrackingDataset]:
                 yield pff.load_tracking(metadata, by_role["roster"][0], piece, coordinates=provider)
         case "statsperform":
             for piece in _pieces(tracking):
-                yield statsperform.load_tracking(
-                    metadata, piece, "sportvu", *STANDARD_PITCH, coordinates="sportvu"
-                )
+                yield statsperform.load_tracking(metadata, piece, "sportvu", *STANDARD_PITCH, coordinates="sportvu")
         case "signality":
-            halves = {
-                re.findall(r'"phase":\s*(\d+)', read_head(half))[0]: half for half in by_role["tracking"]
-            }
+            halves = {re.findall(r'"phase":\s*(\d+)', read_head(half))[0]: half for half in by_role["tracking"]}
             if sorted(halves) not in (["1"], ["1", "2"]):
                 raise BadFile(tracking, "is one of a set that must be the first half, or both halves")
             feeds = [halves[phase] for phase in sorted(halves)]
@@ -155,9 +149,7 @@ def read(files: MatchFiles) -> TrackedMatch:
             metadata, frames = dataset.metadata, [frame for frame in dataset.frames if frame.period]
             fixture = _fixture(files, metadata)
             squad = [own for team in metadata.teams for own in team.players]
-            track_of = {
-                id(own): tracks.setdefault(_player(provider, fixture, own), len(tracks)) for own in squad
-            }
+            track_of = {id(own): tracks.setdefault(_player(provider, fixture, own), len(tracks)) for own in squad}
             seen = [
                 (row, track_of[id(own)], data.coordinates.x, data.coordinates.y)
                 for row, frame in enumerate(frames, first_row)
@@ -165,9 +157,7 @@ def read(files: MatchFiles) -> TrackedMatch:
                 if id(own) in track_of and data.coordinates is not None
             ]
             numbers = np.array(seen, float).reshape(-1, 4)
-            sightings.append(
-                (*numbers[:, :2].T.astype(np.int32), _to_metres(numbers[:, 2:], metadata, fixture.pitch))
-            )
+            sightings.append((*numbers[:, :2].T.astype(np.int32), _to_metres(numbers[:, 2:], metadata, fixture.pitch)))
             states.append(np.array([_state(frame) for frame in frames], float).reshape(-1, 7))
             first_row += len(frames)
     if not first_row:

@@ -120,10 +120,7 @@ def _squad(top: Top, match_id: str, is_home: bool) -> tuple[Team, list[Player]]:
 def read(match_id: str, home_file: Path, away_file: Path) -> TrackedMatch:
     tops = read_top(home_file), read_top(away_file)
     home, away = _numbers(home_file, tops[0]), _numbers(away_file, tops[1])
-    keys = [
-        rows[:, top.clock[0]] * 2**32 + rows[:, top.clock[1]]
-        for rows, top in zip((home, away), tops, strict=True)
-    ]
+    keys = [rows[:, top.clock[0]] * 2**32 + rows[:, top.clock[1]] for rows, top in zip((home, away), tops, strict=True)]
     _, home_rows, away_rows = np.intersect1d(*keys, return_indices=True)
     if not len(home_rows):
         raise BadFile(away_file, f"has no frames in common with {home_file.name}")
@@ -140,9 +137,7 @@ def read(match_id: str, home_file: Path, away_file: Path) -> TrackedMatch:
             if name == "ball":
                 apart = np.linalg.norm(points - ball, axis=1)
                 if (apart > 1).sum() > (apart <= 1).sum():
-                    raise BadFile(
-                        away_file, f"has the ball elsewhere than {home_file.name}: it is another game"
-                    )
+                    raise BadFile(away_file, f"has the ball elsewhere than {home_file.name}: it is another game")
                 ball = np.where(np.isnan(ball), points, ball)
             else:
                 positions[:, track], track = points, track + 1

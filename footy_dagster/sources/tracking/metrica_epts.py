@@ -73,9 +73,7 @@ def _players(root: Element, fixture: Fixture) -> dict[str, Player]:
 
 def _formats(root: Element) -> list[tuple[int, list[tuple[str, str]]]]:
     """From which frame each format holds, and the owner and channel of each of its numbers."""
-    channels = {
-        c.attrib["id"]: (c.attrib["playerId"], c.attrib["channelId"]) for c in root.iter("PlayerChannel")
-    }
+    channels = {c.attrib["id"]: (c.attrib["playerId"], c.attrib["channelId"]) for c in root.iter("PlayerChannel")}
     formats = []
     for specification in root.iter("DataFormatSpecification"):
         fields = []
@@ -133,6 +131,4 @@ def read(metadata: Path, tracking: Path) -> TrackedMatch:
     for number, (start, end) in periods.items():
         inside = (frame >= start) & (frame <= end)
         period[inside], seconds[inside] = number, (frame[inside] - start + 1) / rate
-    return TrackedMatch(
-        fixture, list(players.values()), frame, period, seconds, points[:, :-1], points[:, -1]
-    )
+    return TrackedMatch(fixture, list(players.values()), frame, period, seconds, points[:, :-1], points[:, -1])

@@ -61,9 +61,7 @@ def read_events(file: Path, match: TrackedMatch) -> tuple[pd.DataFrame, list[str
     }
     is_home = events["team"].map(plain).map(sides)
     if is_home.isna().any():
-        raise BadFile(
-            file, f"has the team {events['team'][is_home.isna()].iloc[0]!r}, and its tracking has not"
-        )
+        raise BadFile(file, f"has the team {events['team'][is_home.isna()].iloc[0]!r}, and its tracking has not")
     events["is_home"] = is_home.astype(bool)
     known = {
         (p.is_home, plain(name or "")): p.player_id
@@ -72,9 +70,7 @@ def read_events(file: Path, match: TrackedMatch) -> tuple[pd.DataFrame, list[str
         if name
     }
     for column, name in (("from", "player_id"), ("to", "receiver_id")):
-        events[name] = [
-            known.get(key) for key in zip(events["is_home"], events[column].map(plain), strict=True)
-        ]
+        events[name] = [known.get(key) for key in zip(events["is_home"], events[column].map(plain), strict=True)]
     for end in ("start", "end"):
         columns = [f"{end}_x", f"{end}_y"]
         events[columns] = to_metres(events[columns].to_numpy(), match.fixture.pitch)
@@ -91,9 +87,7 @@ def read_events(file: Path, match: TrackedMatch) -> tuple[pd.DataFrame, list[str
     unmatched = events["from"][events["player_id"].isna() & (events["from"] != "")]
     if len(unmatched):
         names = ", ".join(sorted(set(unmatched))[:5])
-        problems.append(
-            f"{len(unmatched)} events are unmatched, as the tracking lacks their player: {names}."
-        )
+        problems.append(f"{len(unmatched)} events are unmatched, as the tracking lacks their player: {names}.")
     return events, problems
 
 

@@ -125,9 +125,7 @@ def read(metadata: Path, tracking: Path) -> TrackedMatch:
     with reading(tracking, "SkillCorner tracking"), duckdb.connect() as connection:
         connection.execute("set enable_progress_bar = false")
         connection.execute(RECORDS.format(file=sql_text(glob.escape(str(tracking)))))
-        frames = connection.sql(
-            "select frame, period, clock, possession from records order by rowid"
-        ).fetchnumpy()
+        frames = connection.sql("select frame, period, clock, possession from records order by rowid").fetchnumpy()
         objects = connection.sql(NEWER_OBJECTS if newer else OBJECTS).fetchnumpy()
 
     row, track = objects["row"], pd.Index(keys).get_indexer(objects["key"])

@@ -28,9 +28,7 @@ def impect(events=EVENTS):
             "result": "FAIL" if event.kind in ("saved", "miss") else "SUCCESS",
             "bodyPartExtended": "FOOT",
             "pass": {"receiver": None},
-            "shot": {
-                "targetPoint": None if event.period == 4 else {"y": -1, "z": 3 * (event.kind == "miss")}
-            },
+            "shot": {"targetPoint": None if event.period == 4 else {"y": -1, "z": 3 * (event.kind == "miss")}},
         }
         for number, event in enumerate(events)
         if event.kind != "substitution"
@@ -42,12 +40,9 @@ def impect(events=EVENTS):
             "id": team,
             "startingFormation": "4-4-2",
             "players": [{"id": p, "shirtNumber": p % 100} for p in squad(team)],
-            "startingPositions": [
-                {"playerId": p, "position": back} | centre for p in squad(team) if starts(p)
-            ],
+            "startingPositions": [{"playerId": p, "position": back} | centre for p in squad(team) if starts(p)],
             "substitutions": [
-                {"gameTime": time(event), "playerId": player, "fromPosition": before, "toPosition": after}
-                | centre
+                {"gameTime": time(event), "playerId": player, "fromPosition": before, "toPosition": after} | centre
                 for event in events
                 if event.team == team and event.kind in ("substitution", "red_foul")
                 for player, before, after in ((event.player, back, "BANK"), (event.other, "BANK", back))
@@ -66,10 +61,6 @@ def impect(events=EVENTS):
     return {
         "events/events_9.json": rows,
         "lineups/lineups_9.json": lineups,
-        "squads/squads_3.json": [
-            {"id": team, "name": TEAMS[team], "countryId": 1, "type": "CLUB"} for team in TEAMS
-        ],
-        "iterations.json": [
-            {"id": 3, "season": "20/21", "competition": {"name": "Coast League"}, "dataVersion": "V3"}
-        ],
+        "squads/squads_3.json": [{"id": team, "name": TEAMS[team], "countryId": 1, "type": "CLUB"} for team in TEAMS],
+        "iterations.json": [{"id": 3, "season": "20/21", "competition": {"name": "Coast League"}, "dataVersion": "V3"}],
     }

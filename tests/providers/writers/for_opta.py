@@ -60,18 +60,14 @@ def opta(events=EVENTS, score=SCORE):
             for p in squad(team)
         )
         lineup = element("PlayerLineUp", places)
-        data += element(
-            "TeamData", lineup, Formation=442, Score=score[team - 1], Side=side, TeamRef=f"t{team}"
-        )
+        data += element("TeamData", lineup, Formation=442, Score=score[team - 1], Side=side, TeamRef=f"t{team}")
         names = "<PersonName><First>{}</First><Last>{}</Last></PersonName>"
         players = "".join(element("Player", names.format(*name(p)), uID=f"p{p}") for p in squad(team))
         teams += element("Team", f"<Name>{TEAMS[team]} FC</Name>{players}", uID=f"t{team}")
     document = "<Competition><Name>Coast League</Name></Competition>" + element("MatchData", data) + teams
     return {
         "f24-8-2020-55-eventdetails.xml": element("Games", element("Game", rows, id=55)),
-        "srml-8-2020-f55-matchresults.xml": element(
-            "SoccerFeed", element("SoccerDocument", document, uID="f55")
-        ),
+        "srml-8-2020-f55-matchresults.xml": element("SoccerFeed", element("SoccerDocument", document, uID="f55")),
     }
 
 
@@ -81,13 +77,10 @@ def statsperform(events=EVENTS, score=SCORE):
         "id": "abc",
         "date": f"{KICKOFF:%Y-%m-%d}Z",
         "competition": {"name": "Coast League"},
-        "contestant": [
-            {"id": str(t), "name": TEAMS[t], "position": side} for t, side in ((1, "home"), (2, "away"))
-        ],
+        "contestant": [{"id": str(t), "name": TEAMS[t], "position": side} for t, side in ((1, "home"), (2, "away"))],
     }
     periods = [
-        {"id": period}
-        | {key: f"{wall_time(period, at).isoformat()}Z" for key, at in (("start", 0), ("end", length))}
+        {"id": period} | {key: f"{wall_time(period, at).isoformat()}Z" for key, at in (("start", 0), ("end", length))}
         for period, length in (LENGTHS | {5: 120}).items()
     ]
     lineups = [

@@ -11,9 +11,7 @@ def sportec(events=EVENTS, score=SCORE, pitch=(100, 64)):
     left, rows = {1: 2, 2: 1, 3: 1, 4: 2, 5: 1}, []
 
     def add(event, child):
-        spot = event.start and scaled(
-            event.start if event.team == left[event.period] else turned(event.start), *pitch
-        )
+        spot = event.start and scaled(event.start if event.team == left[event.period] else turned(event.start), *pitch)
         place = dict(zip(("X-Position", "Y-Position"), spot or (), strict=False))
         time = f"{wall_time(event.period, event.seconds).isoformat()}+00:00"
         rows.append(element("Event", child, MatchId="M1", EventId=len(rows), EventTime=time, **place))
@@ -36,16 +34,12 @@ def sportec(events=EVENTS, score=SCORE, pitch=(100, 64)):
             }
             children = {
                 "pass": play,
-                "goalkick": element(
-                    "GoalKick", play, DecisionTimestamp=f"{wall_time(1, 90).isoformat()}+00:00"
-                ),
+                "goalkick": element("GoalKick", play, DecisionTimestamp=f"{wall_time(1, 90).isoformat()}+00:00"),
                 "penalty": element("Penalty", shot),
                 "take_on": element("TacklingGame", Type="ground", WinnerResult="dribbledAround", **duel),
                 "red_foul": element("Foul", Fouler=event.player, TeamFouler=event.team),
                 "own_goal": element("OwnGoal", **who),
-                "substitution": element(
-                    "Substitution", Team=event.team, PlayerOut=event.player, PlayerIn=event.other
-                ),
+                "substitution": element("Substitution", Team=event.team, PlayerOut=event.player, PlayerIn=event.other),
             }
             add(event, children.get(event.kind, shot))
             if event.kind == "red_foul":
@@ -76,9 +70,7 @@ def sportec(events=EVENTS, score=SCORE, pitch=(100, 64)):
     # The whole match's result counts the shoot-out.
     result = f"{score[0] + 2}:{score[1] + 1}" if events == EVENTS else f"{score[0]}:{score[1]}"
     information = (
-        element(
-            "General", Result=result, MatchId="M1", MatchDay=1, KickoffTime=f"{KICKOFF.isoformat()}+00:00"
-        )
+        element("General", Result=result, MatchId="M1", MatchDay=1, KickoffTime=f"{KICKOFF.isoformat()}+00:00")
         + element("Environment", PitchX=pitch[0], PitchY=pitch[1])
         + element("Teams", teams)
         + element("OtherGameInformation", TotalTimeFirstHalf=2820000, TotalTimeSecondHalf=2760000)

@@ -66,8 +66,7 @@ def statsbomb(events=EVENTS, number=7298, **about):
             "team_id": team,
             "team_name": TEAMS[team],
             "lineup": [
-                {"player_id": p, "player_name": " ".join(name(p)), "player_nickname": name(p)[1]}
-                for p in squad(team)
+                {"player_id": p, "player_name": " ".join(name(p)), "player_nickname": name(p)[1]} for p in squad(team)
             ],
         }
         for team in TEAMS

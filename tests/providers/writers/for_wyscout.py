@@ -25,8 +25,7 @@ def _sheets(events, score):
         }
     people = {
         team: [
-            {"wyId": p, "shortName": name(p)[1], "firstName": name(p)[0], "lastName": name(p)[1]}
-            for p in squad(team)
+            {"wyId": p, "shortName": name(p)[1], "firstName": name(p)[0], "lastName": name(p)[1]} for p in squad(team)
         ]
         for team in TEAMS
     }
@@ -38,9 +37,7 @@ def _sheets(events, score):
             "dateutc": str(KICKOFF),
             "duration": "Penalties",
         },
-        "teams": {
-            team: {"team": {"wyId": team, "name": TEAMS[team], "officialName": TEAMS[team]}} for team in TEAMS
-        },
+        "teams": {team: {"team": {"wyId": team, "name": TEAMS[team], "officialName": TEAMS[team]}} for team in TEAMS},
         "players": {team: [{"player": player} for player in people[team]] for team in TEAMS},
     }
 
@@ -87,9 +84,7 @@ def wyscout_open(events=EVENTS, score=SCORE):
         "matches_Coast.json": [sheets["match"]],
         "teams.json": [entry["team"] for entry in sheets["teams"].values()],
         "players.json": [entry["player"] for entries in sheets["players"].values() for entry in entries],
-        "competitions.json": [
-            {"wyId": 5, "name": "Coast League", "format": "Domestic league", "type": "club"}
-        ],
+        "competitions.json": [{"wyId": 5, "name": "Coast League", "format": "Domestic league", "type": "club"}],
     }
 
 
@@ -116,9 +111,7 @@ def wyscout_v3(events=EVENTS, score=SCORE):
         }
         rows.append(row | details)
 
-    lost = dict.fromkeys(
-        ("keptPossession", "recoveredPossession", "stoppedProgress", "progressedWithBall"), False
-    )
+    lost = dict.fromkeys(("keptPossession", "recoveredPossession", "stoppedProgress", "progressedWithBall"), False)
     for event in events:
         if event.kind in ("pass", "goalkick"):
             played = {

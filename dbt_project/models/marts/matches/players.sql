@@ -1,7 +1,7 @@
 -- Of several records of one player, the fullest sorts first.
 select distinct on (player_id) player_id, player, full_name, position, birth_date
 from (
-    select * from (from {{ source('built', 'players') }} union all by name from {{ source('built', 'tracked_players') }})
+    select * from {{ source('built', 'players') }}
     union all by name
     select * from {{ source('built', 'tracked_players') }}
 )

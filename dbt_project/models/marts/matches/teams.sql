@@ -1,6 +1,6 @@
 select team_id, min(team) as team
 from (
-    select team_id, team from (from {{ source('built', 'teams') }} union all from {{ source('built', 'tracked_teams') }})
+    select team_id, team from {{ source('built', 'teams') }}
     union all
     select team_id, team from {{ source('built', 'tracked_teams') }}
 )

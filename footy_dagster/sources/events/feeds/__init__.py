@@ -15,9 +15,7 @@ from footy_dagster.sources.events.source import Source, head, reading
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
-ROLE_WORDS = (
-    r"f24|f73|s?f?rml|f7|ma[13]|event(detail)?s?|raw|line.?ups?|meta(data)?|match(results|information)?|\W|_"
-)
+ROLE_WORDS = r"f24|f73|s?f?rml|f7|ma[13]|event(detail)?s?|raw|line.?ups?|meta(data)?|match(results|information)?|\W|_"
 
 
 def read_with(module: str, function: str, *files: Path) -> Mapping[Table, Rows]:
@@ -82,9 +80,7 @@ class Feed:
             if (keys[sheet] or sheet.name) not in used:
                 sources.append(Source(sheet, partial(_wait, sheet, None if self.shared else "events")))
         for kind in self.lists:
-            sources += [
-                Source(file, partial(read_with, self.module, f"read_{kind}", file)) for file in kinds[kind]
-            ]
+            sources += [Source(file, partial(read_with, self.module, f"read_{kind}", file)) for file in kinds[kind]]
         return sources
 
 

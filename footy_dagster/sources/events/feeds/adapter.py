@@ -96,9 +96,7 @@ class Moment:
     change: tuple[Any, Any] | None = None
 
     def turned(self) -> "Moment":
-        start, end = (
-            spot and (PITCH_LENGTH - spot[0], PITCH_WIDTH - spot[1]) for spot in (self.start, self.end)
-        )
+        start, end = (spot and (PITCH_LENGTH - spot[0], PITCH_WIDTH - spot[1]) for spot in (self.start, self.end))
         return replace(self, start=start, end=end)
 
 
@@ -178,9 +176,7 @@ class Match:
     def play(self) -> list[Moment]:
         """In order of time. An event from before its period's kick-off is put at the kick-off."""
         timed = (
-            replace(moment, seconds=max(moment.seconds, 0))
-            for moment in self.moments
-            if moment.period < SHOOT_OUT
+            replace(moment, seconds=max(moment.seconds, 0)) for moment in self.moments if moment.period < SHOOT_OUT
         )
         return sorted(timed, key=lambda moment: (moment.period, moment.seconds))
 
@@ -202,9 +198,7 @@ class Match:
         played = {row["period"] for row in rows}
         return {
             MOMENTS: rows_of(MOMENTS, rows),
-            PERIOD_LENGTHS: rows_of(
-                PERIOD_LENGTHS, ((match_id, period, lengths[period]) for period in sorted(played))
-            ),
+            PERIOD_LENGTHS: rows_of(PERIOD_LENGTHS, ((match_id, period, lengths[period]) for period in sorted(played))),
         }
 
     def _score(self, teams: tuple[str, str]) -> tuple[int, int]:
@@ -239,9 +233,7 @@ class Match:
             if moment.change
         ]
         return self.event_tables() | {
-            MATCHES: rows_of(
-                MATCHES, [match_row(match_id, ids, self._score((home.team_id, away.team_id)), **about)]
-            ),
+            MATCHES: rows_of(MATCHES, [match_row(match_id, ids, self._score((home.team_id, away.team_id)), **about)]),
             TEAMS: rows_of(TEAMS, zip(ids, (home.name or None, away.name or None), strict=True)),
             PLAYERS: rows_of(PLAYERS, map(self._player, squad)),
             LINEUP_CHANGES: rows_of(LINEUP_CHANGES, changes),

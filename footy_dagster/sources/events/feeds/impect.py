@@ -43,9 +43,7 @@ def _refine(event: Any, moment: Moment) -> Iterator[Moment]:
     elif (kind or "").startswith("shot") and raw["result"] == "SUCCESS":
         moment = replace(moment, result="success")
     # Corners and free kicks do not say how high they went. A long one is in the air.
-    if raw["action"] in LOFTED or (
-        kind in ("corner", "freekick") and (raw["pass"].get("distance") or 0) > 20
-    ):
+    if raw["action"] in LOFTED or (kind in ("corner", "freekick") and (raw["pass"].get("distance") or 0) > 20):
         moment = replace(moment, technique="lofted")
     yield moment
 
@@ -54,9 +52,7 @@ def _changes(lineups: Record) -> Iterator[Moment]:
     """kloppy loses a substitute who comes on over 30 s after the other player went off."""
     for squad in (lineups["squadHome"], lineups["squadAway"]):
         for move in squad["substitutions"]:
-            on, off = (
-                move["playerId"] if move[end] == BENCH else None for end in ("fromPosition", "toPosition")
-            )
+            on, off = (move["playerId"] if move[end] == BENCH else None for end in ("fromPosition", "toPosition"))
             if on != off:
                 yield Moment(*_time(move), squad["id"], None, change=(on, off))
 
@@ -67,9 +63,7 @@ def _iterations(file: Path) -> dict[int, Record]:
             iteration["id"]: {
                 "competition": str(iteration["competition"]["name"]),
                 "season": str(iteration["season"]),
-                "stage": None
-                if iteration["competition"].get("type", "League") == "League"
-                else "early_round",
+                "stage": None if iteration["competition"].get("type", "League") == "League" else "early_round",
             }
             for iteration in json.loads(file.read_bytes())
         }
@@ -83,9 +77,7 @@ def read_iterations(file: Path) -> dict[Table, Rows]:
 def read_squads(file: Path) -> dict[Table, Rows]:
     with reading(file, LAYOUT):
         return {
-            TEAMS: rows_of(
-                TEAMS, ((f"impect-{team['id']}", team["name"]) for team in json.loads(file.read_bytes()))
-            )
+            TEAMS: rows_of(TEAMS, ((f"impect-{team['id']}", team["name"]) for team in json.loads(file.read_bytes())))
         }
 
 

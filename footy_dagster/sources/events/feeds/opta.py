@@ -61,9 +61,7 @@ def _coach(document: ElementTree.Element, team_id: str) -> tuple[str | None, str
     coach = teams[0].find("TeamOfficial[@Type='Manager']")
     if coach is None or "uID" not in coach.attrib:
         return None, None
-    return f"opta-{coach.get('uID')}", " ".join(
-        coach.findtext(f"PersonName/{part}", "") for part in ("First", "Last")
-    )
+    return f"opta-{coach.get('uID')}", " ".join(coach.findtext(f"PersonName/{part}", "") for part in ("First", "Last"))
 
 
 def read_match(events: Path, sheet: Path) -> dict[Table, Rows]:
@@ -74,15 +72,9 @@ def read_match(events: Path, sheet: Path) -> dict[Table, Rows]:
         date = document.findtext("MatchData/MatchInfo/Date")
         kickoff = datetime.fromisoformat(date) if date else None
         teams = [team.team_id for team in dataset.metadata.teams]
-        number = (
-            game.get("id")
-            or re.sub(r"\D", "", document.get("uID", ""))
-            or "-".join([*teams, (date or "")[:8]])
-        )
+        number = game.get("id") or re.sub(r"\D", "", document.get("uID", "")) or "-".join([*teams, (date or "")[:8]])
         is_cup = document.findall("MatchData/MatchInfo")[0].get("MatchType", "Regular") != "Regular"
-        stage = (
-            (stage_named(document.findtext("Competition/Round/Name")) or "early_round") if is_cup else None
-        )
+        stage = (stage_named(document.findtext("Competition/Round/Name")) or "early_round") if is_cup else None
         if document.find("Competition/Round/Pool") is not None:
             stage = "group"
         return opta_match("opta", number, dataset).tables(

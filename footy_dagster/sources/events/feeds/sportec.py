@@ -40,9 +40,7 @@ def _moments(parts: dict[str, dict[str, str]], moment: Moment, opponent: str | N
     elif "Play" in parts:
         crossed = {"pass": "cross", "freekick": "freekick_crossed"} if "Cross" in parts else {}
         lofted = "Cross" in parts or parts["Play"].get("Height") == "high"
-        yield replace(
-            moment, kind=crossed.get(moment.kind or "", moment.kind), technique="lofted" if lofted else None
-        )
+        yield replace(moment, kind=crossed.get(moment.kind or "", moment.kind), technique="lofted" if lofted else None)
     elif "OtherBallAction" in parts:
         yield replace(
             moment,
@@ -55,9 +53,7 @@ def _moments(parts: dict[str, dict[str, str]], moment: Moment, opponent: str | N
     else:
         yield moment
     if "SavedShot" in parts:
-        yield Moment(
-            moment.period, moment.seconds, opponent, parts["SavedShot"].get("GoalKeeper"), "keeper_save"
-        )
+        yield Moment(moment.period, moment.seconds, opponent, parts["SavedShot"].get("GoalKeeper"), "keeper_save")
 
 
 def _left_teams(root: Element, teams: list[str]) -> list[str]:
@@ -72,27 +68,21 @@ def read_match(events: Path, sheet: Path) -> dict[Table, Rows]:
     with loading("Sportec's", events, sheet), sheet.open("rb") as meta:
         # kloppy goes by the file's order, which is not always that of play.
         root = ElementTree.parse(events).getroot()
-        root[:] = sorted(
-            root.iterfind("Event"), key=lambda event: datetime.fromisoformat(event.attrib["EventTime"])
-        )
+        root[:] = sorted(root.iterfind("Event"), key=lambda event: datetime.fromisoformat(event.attrib["EventTime"]))
         dataset = sportec.load_event(BytesIO(ElementTree.tostring(root)), meta)
 
         elements = {event.get("EventId"): {part.tag: part.attrib for part in event.iter()} for event in root}
         teams = [team.team_id for team in dataset.metadata.teams]
         opponents, left = dict(zip(teams, teams[::-1], strict=True)), _left_teams(root, teams)
         whistles = {
-            period.id: period.duration.total_seconds()
-            for period in dataset.metadata.periods
-            if period.end_timestamp
+            period.id: period.duration.total_seconds() for period in dataset.metadata.periods if period.end_timestamp
         }
 
         def refine(event: Any, moment: Moment) -> Iterator[Moment]:
             parts = elements.get(event.event_id, {})
             # Changes and cards in a break count from the whistle, and kicks after it are a shoot-out's.
             if moment.seconds > (whistle := whistles.get(moment.period, moment.seconds)):
-                moment = replace(
-                    moment, seconds=whistle, period=SHOOT_OUT if "Penalty" in parts else moment.period
-                )
+                moment = replace(moment, seconds=whistle, period=SHOOT_OUT if "Penalty" in parts else moment.period)
             for found in _moments(parts, moment, opponents.get(moment.team)):
                 yield found if found.team == left[event.period.id - 1] else found.turned()
 

@@ -67,16 +67,8 @@ def _refine(event: Any, moment: Moment) -> Iterator[Moment]:
         kind = "cross" if "cross" in tags and primary == "interception" else moment.kind
         moment = replace(
             moment,
-            kind="freekick_crossed"
-            if "free_kick_cross" in tags
-            else "pass"
-            if kind == "interception"
-            else kind,
-            result="success"
-            if played["accurate"]
-            else "fail"
-            if played["height"] != "blocked"
-            else "blocked",
+            kind="freekick_crossed" if "free_kick_cross" in tags else "pass" if kind == "interception" else kind,
+            result="success" if played["accurate"] else "fail" if played["height"] != "blocked" else "blocked",
             end=_spot(played["endLocation"]),
             technique="through" if "smart_pass" in tags else "lofted" if played["height"] == "high" else None,
             intercepts=primary == "interception",
@@ -87,6 +79,4 @@ def _refine(event: Any, moment: Moment) -> Iterator[Moment]:
 def read_events(file: Path) -> dict[Table, Rows]:
     with loading("Wyscout's v3", file), file.open("rb") as data:
         dataset = wyscout.load(data, data_version="V3")
-        return Match(
-            "wyscout", int(dataset.metadata.game_id), dataset, moments_of(dataset, _refine)
-        ).event_tables()
+        return Match("wyscout", int(dataset.metadata.game_id), dataset, moments_of(dataset, _refine)).event_tables()

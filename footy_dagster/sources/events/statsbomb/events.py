@@ -49,18 +49,14 @@ def _events(file: Path) -> pa.Table:
     if faulty := len(events) - len(events.filter(sound)):
         raise BadFile(file, f"{faulty} events lack a valid id, index, team, type, period or time")
     if pc.sum(pc.equal(events["what"], "Starting XI")).as_py() > 2:
-        raise BadFile(
-            file, "has more than two starting elevens, so it repeats events or holds several matches"
-        )
+        raise BadFile(file, "has more than two starting elevens, so it repeats events or holds several matches")
     return events
 
 
 def _arrivals(event: Record) -> Iterator[tuple[Record | None, str | None]]:
     """Who comes on, if anyone, and in which position."""
     if event["what"] == "Starting XI":
-        yield from (
-            (place["player"], (place["position"] or {}).get("name")) for place in event["lineup"] or []
-        )
+        yield from ((place["player"], (place["position"] or {}).get("name")) for place in event["lineup"] or [])
     else:
         yield event["replacement"], event["position"]
 
@@ -82,9 +78,7 @@ def read_events(file: Path) -> dict[Table, Rows]:
     names = [events["team_name"][events["team_id"].index(team).as_py()].as_py() for team in teams]
     scorers = events.select(["team_id", "kind", "result"])
     sides = teams[0], teams[1]
-    goals = score(
-        sides, _teams_of(scorers, kind="shot", result="success"), _teams_of(scorers, kind="own_goal")
-    )
+    goals = score(sides, _teams_of(scorers, kind="shot", result="success"), _teams_of(scorers, kind="own_goal"))
     lengths = events.group_by("period", use_threads=False).aggregate([("seconds", "max")]).to_pylist()
 
     changes, players = [], []
@@ -99,12 +93,8 @@ def read_events(file: Path) -> dict[Table, Rows]:
 
     moments = events.select(MOMENTS.columns[1:]).add_column(0, "match_id", pa.repeat(match_id, len(events)))
     return {
-        MOMENTS: moments.filter(
-            pc.field("kind").is_valid() | pc.field("card").is_valid() | pc.field("won_duel")
-        ),
-        PERIOD_LENGTHS: rows_of(
-            PERIOD_LENGTHS, ((match_id, row["period"], row["seconds_max"]) for row in lengths)
-        ),
+        MOMENTS: moments.filter(pc.field("kind").is_valid() | pc.field("card").is_valid() | pc.field("won_duel")),
+        PERIOD_LENGTHS: rows_of(PERIOD_LENGTHS, ((match_id, row["period"], row["seconds_max"]) for row in lengths)),
         LINEUP_CHANGES: rows_of(LINEUP_CHANGES, changes),
         PLAYERS: rows_of(PLAYERS, players),
         TEAMS: rows_of(TEAMS, zip(teams, names, strict=True)),

@@ -52,9 +52,7 @@ def _match(match: Record) -> Record:
     home, away = teams = [match[f"{side}_team"] for side in SIDES]
     names = [str(team[f"{side}_team_name"]) for side, team in zip(SIDES, teams, strict=True)]
     countries = [(team.get("country") or {}).get("name") for team in teams]
-    national = any(
-        country and name.startswith(country) for name, country in zip(names, countries, strict=True)
-    )
+    national = any(country and name.startswith(country) for name, country in zip(names, countries, strict=True))
     stage = stage_named((match.get("competition_stage") or {}).get("name"))
     row = match_row(
         statsbomb_id(match["match_id"]),
@@ -73,9 +71,7 @@ def _match(match: Record) -> Record:
 def read_matches(file: Path) -> dict[Table, Rows]:
     with reading(file, LAYOUT):
         listed = json.loads(file.read_bytes())
-        played = [
-            match for match in listed if not (isinstance(match, dict) and match.get("home_score", 0) is None)
-        ]
+        played = [match for match in listed if not (isinstance(match, dict) and match.get("home_score", 0) is None)]
         matches, remarks = each_match(file, played, "match_id", "statsbomb", _match)
         teams = dict(team for match in matches for team in match["teams"])
         return {MATCHES: rows_of(MATCHES, matches), TEAMS: rows_of(TEAMS, teams.items()), REMARKS: remarks}

@@ -106,8 +106,7 @@ def _moment(minute: int, extra_time: bool) -> tuple[int, float]:
 
 def _lineup_changes(formation: Record, extra_time: bool) -> Iterator[tuple[Any, ...]]:
     starters, bench, substitutions = (
-        listed if isinstance(listed := formation.get(key), list) else []
-        for key in ("lineup", "bench", "substitutions")
+        listed if isinstance(listed := formation.get(key), list) else [] for key in ("lineup", "bench", "substitutions")
     )
     for player in starters:
         yield 1, 0.0, _id(player["playerId"]), None, False
@@ -150,19 +149,13 @@ def _match(match: Record, competition_of: dict[int, Record], coach_of: dict[int,
 def match_tables(
     file: Path, matches: list[Record], competition_of: dict[int, Record], coach_of: dict[int, Record]
 ) -> dict[Table, Rows]:
-    played = [
-        match for match in matches if not isinstance(match, dict) or match.get("status", "Played") == "Played"
-    ]
-    rows, remarks = each_match(
-        file, played, "wyId", "wyscout", lambda match: _match(match, competition_of, coach_of)
-    )
+    played = [match for match in matches if not isinstance(match, dict) or match.get("status", "Played") == "Played"]
+    rows, remarks = each_match(file, played, "wyId", "wyscout", lambda match: _match(match, competition_of, coach_of))
     table = pd.DataFrame(rows).drop_duplicates("match_id", keep="last")
     table["simulated"] = table["competition"].str.startswith("Simulated")
     for _, edition in table.groupby("edition"):
         is_cup = edition["is_cup"].iloc[0]
-        table.loc[edition.index, "season"] = season_name(
-            edition["kickoff"], tournament=edition["neutral"].iloc[0]
-        )
+        table.loc[edition.index, "season"] = season_name(edition["kickoff"], tournament=edition["neutral"].iloc[0])
         table.loc[edition.index, "stage"] = knockout_stages(edition) if is_cup else ""
     table["stage"] = table["stage"].replace("", None)
     changes = dict.fromkeys(change for lineups in table.pop("changes") for change in lineups)
