@@ -54,9 +54,8 @@ def plain_lightgbm(features, target, tested) -> np.ndarray:
 
 
 def print_auc(name: str, side: str, happened, predicted, is_goal) -> None:
-    print(
-        f"  {name:<42}P({side}) {auc(happened, predicted):.4f}, without goal rows {auc(happened[~is_goal], predicted[~is_goal]):.4f}"
-    )
+    without = auc(happened[~is_goal], predicted[~is_goal])
+    print(f"  {name:<42}P({side}) {auc(happened, predicted):.4f}, without goal rows {without:.4f}")
 
 
 def state_figures(name: str, training: Play, tested: Play, rated) -> None:
@@ -84,9 +83,8 @@ def success_figures(training: Play, tested: Play, rater: Rater, rated) -> None:
         plain = auc_pr(happened, plain_lightgbm(features[0], target, features[1]))
         print(f"{name:<20}{happened.mean():>10.4f}{auc_pr(happened, rated['p_success'][rows[1]]):>8.4f}{plain:>8.4f}")
     bins = evaluate(tested, rated)[1].query("model == 'success'")
-    print(
-        f"Calibration over all types: mean gap {calibration_error(bins):.4f}, largest {(bins['predicted'] - bins['observed']).abs().max():.4f}"
-    )
+    largest = (bins["predicted"] - bins["observed"]).abs().max()
+    print(f"Calibration over all types: mean gap {calibration_error(bins):.4f}, largest {largest:.4f}")
     crosses = tested.type == TYPES.index("cross")
     blocked, others = (
         rated["p_success"][crosses & (np.isnan(tested.end_x) == unknown)].mean() for unknown in (True, False)
@@ -132,7 +130,8 @@ def peer_figures(data: Path, training_ids, tested_ids) -> None:
 
     # Our models on the peer's actions, to tell the worth of the models from that of the conversion.
     as_ours = """game_id::varchar as match_id, period_id as period, time_seconds as seconds, type_name as action_type,
-        result_name as result, if(bodypart_name like 'foot%', 'foot', if(bodypart_name = 'other', 'other', 'head')) as body_part,
+        result_name as result,
+        if(bodypart_name like 'foot%', 'foot', if(bodypart_name = 'other', 'other', 'head')) as body_part,
         'none' as technique, action_id, team_id, start_x, start_y, end_x, end_y"""
     plays = [Play.of(duckdb.from_df(actions).select(as_ours)) for actions in named]
     state_figures("silly-kicks' actions", *plays, Rater.fit(plays[0]).rate(plays[1]))

@@ -75,7 +75,7 @@ class Store:
 
     def connect(self, *tables: Table, parts: Collection[str] | None = None) -> duckdb.DuckDBPyConnection:
         """An in-memory connection with a view of each table under its own name."""
-        connection = duckdb.connect(config={"temp_directory": str(self.folder / ".spill")})
+        connection = duckdb.connect(config={"memory_limit": "2GB", "temp_directory": str(self.folder.parent / "spill")})
         connection.execute("set enable_progress_bar = false")
         for table in tables:
             connection.execute(f"create view {table.name} as {self.query(table, parts)}")

@@ -1,5 +1,6 @@
 """footy build."""
 
+import gc
 import time
 from typing import Annotated
 
@@ -33,12 +34,18 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
     read_settings(home.settings_file)  # A mistake in them is clearer here than from inside a step.
     if not (all_batches(home) or inbox.waiting(home) or home.warehouse.exists()):
         raise FootyError(f"{home.root} has no data. Run `footy add PATH`, `footy fetch SOURCE` or `footy demo`.")
+    # A build imports millions of objects that never die, and the collector would keep visiting them all.
+    gc.set_threshold(200_000, 20, 100)
     with taking_turns(home), Console().status("Starting") as status:
         from footy_dagster.defs import launch
+        from footy_dagster.defs.status import stale_steps
 
         inbox.take(home)
-        warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster)
-    typer.echo(f"Built {home.warehouse} in {time.perf_counter() - began:.0f} s.")
+        needed = refit or stale_steps(home)
+        warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster) if needed else []
+    gc.freeze()
+    seconds = time.perf_counter() - began
+    typer.echo(f"Built {home.warehouse} in {seconds:.0f} s." if needed else f"{home.warehouse} is up to date.")
     for warning in warnings:
         typer.echo(f"A check did not pass: {warning}")
     print_problems(home)

@@ -12,8 +12,8 @@ from footy_dagster.commands.terminal import taking_turns
 from footy_dagster.home import Home
 
 BEST_UNDER_PRESSURE = (
-    "select player, minutes, contribution_p90 from player_ratings "
-    "where eligible and pressure_band = 'high' order by contribution_p90 desc limit 5"
+    "select player, expected_high_p90, effect, effect_low, effect_high, verdict "
+    "from player_under_pressure order by expected_high_p90 desc limit 5"
 )
 CONTROL = "select period, avg(home_share) as home_share from team_control group by period order by period"
 
@@ -34,6 +34,7 @@ def demo(
     from footy_dagster.demo.tracking import write_tracked_match
     from footy_dagster.sources import intake
     from footy_dagster.sources.library import all_batches
+    from footy_dagster.warehouse.snapshots import connect
 
     home, prefix = Home.at(), ""
     while any(batch.has_real_matches for batch in all_batches(home)) or any(home.inbox.glob("*")):
@@ -58,12 +59,14 @@ def demo(
         build_home(home)
 
     for title, query in (
-        ("most contribution under high pressure", BEST_UNDER_PRESSURE),
+        ("the best forecasts under high pressure", BEST_UNDER_PRESSURE),
         ("pitch control", CONTROL),
     ):
         typer.echo(f"\nSimulated data: {title}\n")
         run_query(home, query)
     typer.echo("\nTry next:")
-    for command in (f'sql "{CONTROL}"', "ui"):
+    with connect(home) as connection:
+        [(player,)] = connection.sql("select arg_max(player_id, minutes) from player_ratings").fetchall()
+    for command in (f"report player {player}", f'sql "{BEST_UNDER_PRESSURE}"', "ui"):
         typer.echo(f"  {prefix}footy {command}")
     typer.echo("  footy fetch wyscout, or footy add PATH, and then footy build: real data retires the demo's")

@@ -25,6 +25,7 @@ import dagster as dg
 
 from footy_dagster.defs import metadata
 from footy_dagster.defs.checks import beats_baseline, has_baselines
+from footy_dagster.defs.partitions import partition_keys
 from footy_dagster.defs.resources import HomeResource
 from footy_dagster.freshness import Stamp, code_digest, digest, input_digest
 from footy_dagster.home import Home
@@ -58,6 +59,7 @@ class Build:
     log: Callable[[str], None] = print
     partition_keys: Sequence[str] = ()
     pictures: dict[str, str] = field(default_factory=dict)
+    other_outputs: list[Path] = field(default_factory=list)
 
     @property
     def store(self) -> Store:
@@ -117,8 +119,12 @@ class Step:
             # A partitioned step often finds nothing to do.
             if build.pictures or not stamp.fresh:
                 notes = {table.name: metadata.summary(store, table, build.pictures) for table in self.writes}
-                stamp.save((file for table in self.writes for file in store.files(table)), notes)
+                outputs = [file for table in self.writes for file in store.files(table)]
+                stamp.save([*outputs, *build.other_outputs], notes)
         notes = stamp.notes
+        # A run over some of the partitions leaves the step as a whole undone.
+        if self.partitions and set(build.partition_keys) != set(partition_keys(home.home)):
+            stamp.file.unlink()
         for table in self.writes:
             yield dg.MaterializeResult(asset_key=asset_key(table), metadata=metadata.for_dagster(notes[table.name]))
         for table in filter(has_baselines, self.writes):

@@ -99,6 +99,7 @@ def pitch_control(build: Build) -> None:
         [tables.FRAME_CONTROL],
         lambda key: (file for file in tensors[key].rglob("*") if file.is_file()),
     )
+    build.other_outputs += [file for tensor in tensors.values() for file in tensor.rglob("*") if file.is_file()]
     for gone in set(build.home.tensors.glob("*")) - set(tensors.values()):
         shutil.rmtree(gone)
 

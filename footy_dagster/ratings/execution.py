@@ -11,6 +11,7 @@ from footy_dagster.ratings.play import SUCCESS, TYPES, Floats, Integers, Play
 
 MOST_ROWS = 300_000
 FEWEST_OF_EACH_RESULT = 10
+SETTINGS = {"min_data_in_leaf": 30, "lambda_l2": 10}
 
 # Nothing that events record tells one penalty from another, so they all get the base rate.
 UNPREDICTABLE = ("shot_penalty",)
@@ -26,7 +27,7 @@ def _settings(rarer_results: int) -> dict[str, float]:
     if rarer_results < 6_000:
         return {"num_iterations": 200, "learning_rate": 0.04, "num_leaves": 8}
     if rarer_results < 20_000:
-        return {"num_iterations": 150, "learning_rate": 0.06, "num_leaves": 20}
+        return {"num_iterations": 250, "learning_rate": 0.035, "num_leaves": 20, "min_data_in_leaf": 60}
     return {"num_iterations": 160, "learning_rate": 0.12}
 
 
@@ -55,14 +56,7 @@ class SuccessModel:
             matrix = as_matrix(features)
             if name == "shot_freekick":
                 matrix[[feature not in PLACE for feature in features]] = 0
-            forests[name] = Forest.fit(
-                matrix,
-                succeeded[kept],
-                1 / chance[kept],
-                min_data_in_leaf=30,
-                lambda_l2=10,
-                **_settings(rarer),
-            )
+            forests[name] = Forest.fit(matrix, succeeded[kept], 1 / chance[kept], **SETTINGS | _settings(rarer))
         return cls(base_rates, forests)
 
     def predict(self, types: Integers, choices: Floats) -> Floats:

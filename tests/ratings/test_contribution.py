@@ -46,3 +46,11 @@ def test_contribution_is_the_change_in_value_from_the_acting_side():
     scores, concedes = np.array([[0.1, 0.3, 0.1, 0.2, 0.1, 1, 0.1], [0, 0.1, 0.1, 0, 0, 0, 0]])
     found = contributions(play, scores, concedes, np.array([[0.75, 0], [0.05, 0.01]]))
     assert found == pytest.approx([0.1, 0.1, 0.2, 0.2, 0.06, 0.25, 0.1])
+
+
+def test_no_rating_sees_what_comes_after_the_action(rater):
+    attack = [move(), move("take_on", (60, 34), (66, 30)), move("cross", (95, 8), None, "fail")]
+    alone = rater.rate(passage(*attack))
+    followed = rater.rate(passage(*attack, move("interception", (5, 50), team="b"), GOAL))
+    for name in ("p_scores", "p_concedes", "p_success", "contribution", "decision", "execution"):
+        assert followed[name][:3].tolist() == alone[name].tolist(), name
