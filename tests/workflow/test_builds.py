@@ -110,7 +110,7 @@ def test_a_failed_check_stops_publication(demo_copy, monkeypatch, tmp_path):
     from footy_dagster.ratings import folds
 
     rate = folds.rate_actions
-    monkeypatch.setattr(folds, "rate_actions", lambda *given: rate(*given).to_pandas().assign(decision=float("inf")))
+    monkeypatch.setattr(folds, "rate_actions", lambda *given: rate(*given).to_pandas().assign(decision=float("nan")))
     monkeypatch.setattr("footy_dagster.defs.launch._listener", lambda progress: lambda entry: None)
     for file in Store(demo_copy.tables).files(ACTION_VALUES):
         file.unlink()

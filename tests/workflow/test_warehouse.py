@@ -57,9 +57,8 @@ def test_a_copy_of_the_file_alone_has_every_table_and_describes_every_column(dem
             ).fetchall()
             == []
         )
-        assert copy.sql("select tags['storage_version'] from duckdb_databases() where not internal").fetchone() == (
-            "v1.4.0+",
-        )
+        [(version,)] = copy.sql("select tags['storage_version'] from duckdb_databases() where not internal").fetchall()
+        assert version == "v1.4.0+"
         for (table,) in copy.sql("select table_name from information_schema.tables").fetchall():
             copy.sql(f"from {table} limit 1").fetchall()
 
