@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from footy_dagster.demo.league import write_league
-from footy_dagster.demo.league_match import MATCH
-from footy_dagster.demo.league_referee import goal_matters
-from footy_dagster.demo.league_season import fixtures, stakes
+from footy_dagster.demo.league.match import MATCH
+from footy_dagster.demo.league.referee import goal_matters
+from footy_dagster.demo.league.season import fixtures, stakes
 from footy_dagster.errors import FootyError
 
 

@@ -1,4 +1,4 @@
-"""A seeded simulator of leagues, written in the providers' own formats."""
+"""Plays simulated leagues, season by season, into a folder of the providers' own formats."""
 
 import math
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from footy_dagster.demo import league_files as files
-from footy_dagster.demo.league_clubs import (
+from footy_dagster.demo.league import files
+from footy_dagster.demo.league.clubs import (
     POSITIONS,
     STYLES,
     Planted,
@@ -18,7 +18,7 @@ from footy_dagster.demo.league_clubs import (
     invent_people,
     invent_players,
 )
-from footy_dagster.demo.league_season import play_season
+from footy_dagster.demo.league.season import play_season
 from footy_dagster.errors import FootyError
 
 LAST_SEASON = 2024

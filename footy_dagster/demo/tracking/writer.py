@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.csv
 from scipy.interpolate import CubicSpline
 
-from footy_dagster.demo.tracking_play import PITCH, STEP_SECONDS, Half, play_half
+from footy_dagster.demo.tracking.play import PITCH, STEP_SECONDS, Half, play_half
 
 TEAMS = ("Simulated Rovers", "Simulated Albion")
 # The eleven who start, then the substitute, who replaces the last of them.

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 import numpy as np
 import pandas as pd
 
-from footy_dagster.demo.league_clubs import ROLES
-from footy_dagster.demo.league_match import MATCH, ON_PITCH, SQUAD, TRAITS
-from footy_dagster.demo.league_referee import play_match
+from footy_dagster.demo.league.clubs import ROLES
+from footy_dagster.demo.league.match import MATCH, ON_PITCH, SQUAD, TRAITS
+from footy_dagster.demo.league.referee import play_match
 from footy_dagster.settings import Places
 
 SEASON_DAYS = 273

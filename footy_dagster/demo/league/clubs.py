@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from footy_dagster.demo.league_match import SQUAD
+from footy_dagster.demo.league.match import SQUAD
 
 POSITIONS = ("goalkeeper", "defender", "midfielder", "forward")
 # The first eleven fill the formation's slots, and the rest are their understudies.

@@ -9,7 +9,7 @@ import math
 import numba
 import numpy as np
 
-from footy_dagster.demo import league_codes as codes
+from footy_dagster.demo.league import codes
 
 SQUAD = 18
 ON_PITCH = 11

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from footy_dagster.demo import league_codes as codes
-from footy_dagster.demo.league_match import EVENT_FIELDS, NOBODY, ON_PITCH
-from footy_dagster.demo.league_season import Played
+from footy_dagster.demo.league import codes
+from footy_dagster.demo.league.match import EVENT_FIELDS, NOBODY, ON_PITCH
+from footy_dagster.demo.league.season import Played
 from footy_dagster.store import sql_text
 
 Record = dict[str, Any]

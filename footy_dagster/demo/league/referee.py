@@ -5,10 +5,9 @@ import math
 import numba
 import numpy as np
 
-from footy_dagster.demo import league_codes as codes
-from footy_dagster.demo import league_match as state
-from footy_dagster.demo import league_play as play
-from footy_dagster.demo.league_match import (
+from footy_dagster.demo.league import codes, play
+from footy_dagster.demo.league import match as state
+from footy_dagster.demo.league.match import (
     KEEPER,
     NOBODY,
     ON_PITCH,

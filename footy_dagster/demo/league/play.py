@@ -5,8 +5,8 @@ import math
 import numba
 import numpy as np
 
-from footy_dagster.demo import league_codes as codes
-from footy_dagster.demo.league_match import (
+from footy_dagster.demo.league import codes
+from footy_dagster.demo.league.match import (
     CORNER,
     CUT_OUT,
     FOULED,
