@@ -18,7 +18,7 @@ from silly_kicks.tracking.pitch_control import (
     compute_pitch_control_batch,
 )
 
-from footy_dagster.control.tracks import Tracks
+from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.sources.tracking.readers import read_match
 

@@ -15,7 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from footy_dagster.control import jobs, read_control, tables, value, value_models
+from footy_dagster.control import jobs, read_control, tables
+from footy_dagster.control.value import models as value_models
+from footy_dagster.control.value.lookup import surface_rows
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.home import Home
 from footy_dagster.models import REFERENCE
@@ -33,7 +35,7 @@ def build(folder, home):
     model = REFERENCE / "pitch_value"
     if training := value_models.training_matches(store):
         value_models.fit_learned(store, training, model := home.built)
-    store.write(tables.PITCH_VALUE, value.surface_rows(value_models.load_learned(model)[0]))
+    store.write(tables.PITCH_VALUE, surface_rows(value_models.load_learned(model)[0]))
     for match in matches:
         jobs.measure_space(store, match.match_id, "fernandez", 0.1)
     return matches[0].match_id

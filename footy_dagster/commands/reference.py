@@ -19,7 +19,7 @@ def reference(
 
     from footy_dagster.actions.tables import MATCHES, PERIODS
     from footy_dagster.commands.build import build_home
-    from footy_dagster.control import value_models
+    from footy_dagster.control.value import models as value_models
     from footy_dagster.pressure import bands
     from footy_dagster.pressure.pregame import judgments, rating
     from footy_dagster.pressure.pregame.tables import PREGAME_PRESSURE

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use, so that reading control.tables does not load numba and zarr.
-_MODULES = {"pitch_control": "surfaces", "spearman_control": "surfaces", "read_control": "tensors"}
+_MODULES = {"pitch_control": "kernels.surfaces", "spearman_control": "kernels.surfaces", "read_control": "tensors"}
 
 __all__ = ["pitch_control", "read_control", "spearman_control"]
 

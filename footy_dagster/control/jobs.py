@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.actions.tables import ACTIONS, PLAYERS
-from footy_dagster.control import space, tables
-from footy_dagster.control.fixtures import link_players
-from footy_dagster.control.stored import load_tracks, match_tables
-from footy_dagster.control.sync import link_actions
+from footy_dagster.control import tables
+from footy_dagster.control.linking.actions import link_actions
+from footy_dagster.control.linking.fixtures import link_players
+from footy_dagster.control.motion.stored import load_tracks, match_tables
+from footy_dagster.control.motion.tracks import ControlModel
+from footy_dagster.control.space.owned import owned_space, spells_and_zones
+from footy_dagster.control.space.windows import gains_and_generations
 from footy_dagster.control.tensors import write_tensor
-from footy_dagster.control.tracks import ControlModel
-from footy_dagster.control.value import surface_from_rows
-from footy_dagster.control.windows import gains_and_generations
+from footy_dagster.control.value.lookup import surface_from_rows
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.catalogue import MatchFiles
 from footy_dagster.sources.tracking.readers import read_match
@@ -43,9 +44,9 @@ def control(store: Store, match_id: str, tensor: Path, model: ControlModel, cell
 def measure_space(store: Store, match_id: str, model: ControlModel, threshold: float) -> None:
     tracks = load_tracks(store, match_id).with_bridged_ball()
     surface = surface_from_rows(store.read(tables.PITCH_VALUE))
-    owned = space.owned_space(tracks, surface, model)
+    owned = owned_space(tracks, surface, model)
     results = (
-        *space.spells_and_zones(tracks, owned, surface, model),
+        *spells_and_zones(tracks, owned, surface, model),
         *gains_and_generations(tracks, owned, threshold),
     )
     for table, rows in zip(tables.SPACE_TABLES, results, strict=True):
@@ -74,11 +75,6 @@ def link(store: Store, links: pd.DataFrame, model: ControlModel) -> None:
     store.write(tables.ACTION_LINKS, rows, match_id)
 
     unmatched = (rows["frame"].notna() & actions["player_id"].notna() & rows["tracked_player_id"].isna()).sum()
-    problems = [f"{unmatched} actions of {event_match_id} are unmatched, as the tracking lacks their player."] * bool(
-        unmatched
-    )
-    store.write(
-        tables.LINK_PROBLEMS,
-        pd.DataFrame({"problem": problems}).assign(file=None, match_id=match_id),
-        match_id,
-    )
+    problem = f"{unmatched} actions of {event_match_id} are unmatched, as the tracking lacks their player."
+    problems = [(None, match_id, problem)] if unmatched else []
+    store.write(tables.LINK_PROBLEMS, pd.DataFrame(problems, columns=tables.LINK_PROBLEMS.columns), match_id)

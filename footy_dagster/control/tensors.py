@@ -58,7 +58,7 @@ def write_tensor(
     path: Path, frames: np.ndarray, cells: tuple[int, int], surfaces: Callable[[slice], np.ndarray]
 ) -> np.ndarray:
     """Store `surfaces(rows)`, a shard at a time on each core, and return each frame's mean."""
-    from footy_dagster.control.surfaces import in_spans  # reading a tensor need not wait for numba
+    from footy_dagster.control.kernels.surfaces import in_spans  # reading a tensor need not wait for numba
 
     grid = cells[1], cells[0]
     # Blosc shuffles bits only in blocks of a multiple of eight bytes.

@@ -115,7 +115,8 @@ def pitch_value(build: Build) -> None:
     """What each place is worth: learned from where defenders stand, or expected threat from the actions."""
     store, rows, metrics = build.store, tables.PITCH_VALUE.empty(), tables.PITCH_VALUE_METRICS.empty()
     if store.parts(tables.TRACKED_MATCHES):
-        from footy_dagster.control import value, value_models
+        from footy_dagster.control.value import models as value_models
+        from footy_dagster.control.value.lookup import surface_rows
         from footy_dagster.reports.asset_pictures import value_figure
 
         if build.settings.control.value == "threat":
@@ -129,7 +130,7 @@ def pitch_value(build: Build) -> None:
             model = build.model("pitch_value", keys, 1, partial(value_models.fit_learned, store, matches))
             surface, metrics = value_models.load_learned(model.folder)
             metrics["trained_on"] = REFERENCE_TRACKING if model.is_reference else model.trained_on
-        rows = value.surface_rows(surface)
+        rows = surface_rows(surface)
         build.show(tables.PITCH_VALUE, value_figure(rows))
     store.write(tables.PITCH_VALUE, rows)
     store.write(tables.PITCH_VALUE_METRICS, metrics)
@@ -157,7 +158,7 @@ def space(build: Build) -> None:
 )
 def action_links(build: Build) -> None:
     """Links tracked matches to their events, and each action to its frame."""
-    from footy_dagster.control.fixtures import link_fixtures
+    from footy_dagster.control.linking.fixtures import link_fixtures
 
     store, model = build.store, build.settings.control.model
     teams = pd.concat([store.read(TEAMS), store.read(tables.TRACKED_TEAMS)])

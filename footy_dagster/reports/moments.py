@@ -95,12 +95,12 @@ def read_moments(question: Question, first: pd.Series, seconds: float = 0, rate:
 
 def value_surface(question: Question, match: pd.Series, moment: Moment) -> np.ndarray:
     """What each cell is worth to the team with the ball."""
-    from footy_dagster.control import value
-    from footy_dagster.control.surfaces import cell_centres
+    from footy_dagster.control.kernels.surfaces import cell_centres
+    from footy_dagster.control.value.lookup import as_attacking, surface_from_rows, value_at
 
     state, pitch = moment.state, (match["pitch_length"], match["pitch_width"])
     right = np.array([(state["possession"] == "home") == state["home_attacks_right"]])
-    cells = value.as_attacking(cell_centres(pitch, moment.control.shape[::-1])[None], right, pitch)
-    ball = value.as_attacking(state[["ball_x", "ball_y"]].to_numpy(float)[None, None], right, pitch)[0]
-    surface = value.surface_from_rows(question.reader.select("pitch_value"))
-    return value.value_at(surface, ball, cells).reshape(moment.control.shape)
+    cells = as_attacking(cell_centres(pitch, moment.control.shape[::-1])[None], right, pitch)
+    ball = as_attacking(state[["ball_x", "ball_y"]].to_numpy(float)[None, None], right, pitch)[0]
+    surface = surface_from_rows(question.reader.select("pitch_value"))
+    return value_at(surface, ball, cells).reshape(moment.control.shape)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from footy_dagster.control.tracks import Tracks
+from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch
 from footy_dagster.sources.tracking.readers import read_match

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from footy_dagster.actions.tables import INCIDENTS, MATCHES
-from footy_dagster.control.fixtures import link_fixtures, link_players
-from footy_dagster.control.sync import link_actions
-from footy_dagster.control.tracks import Tracks
+from footy_dagster.control.linking.actions import link_actions
+from footy_dagster.control.linking.fixtures import link_fixtures, link_players
+from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.sources.events import metrica
 from footy_dagster.sources.events.source import LINEUP_CHANGES, PLAYS

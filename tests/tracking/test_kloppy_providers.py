@@ -5,8 +5,8 @@ import pytest
 from kloppy import skillcorner
 
 from footy_dagster.control import jobs, tables
-from footy_dagster.control.value import surface_rows
-from footy_dagster.control.value_models import load_learned
+from footy_dagster.control.value.lookup import surface_rows
+from footy_dagster.control.value.models import load_learned
 from footy_dagster.errors import BadFile
 from footy_dagster.models import REFERENCE
 from footy_dagster.sources.tracking import kloppy_adapter

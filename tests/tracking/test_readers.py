@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from footy_dagster.control.tracks import Tracks
+from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.sources.tracking.match import home_attacks_right

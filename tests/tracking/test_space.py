@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from footy_dagster.control import space, value
-from footy_dagster.control.threat import expected_threat
-from footy_dagster.control.windows import find_windows, gains_and_generations
+from footy_dagster.control.space.owned import owned_space, spells_and_zones
+from footy_dagster.control.space.windows import find_windows, gains_and_generations
+from footy_dagster.control.value.cover import defenders_cover, fit_cover, held_out_errors, scaled_by_goal
+from footy_dagster.control.value.threat import expected_threat
 from tests.tracking import plain_models as plain
 from tests.tracking.scripted import run, scripted_tracks
 
@@ -21,14 +22,14 @@ LONE = expit(1)
 
 def measure(home, away, surface=EVEN, **changes):
     tracks = scripted_tracks({"carrier": BALL, **home}, away, BALL, **changes)
-    gains, generations = gains_and_generations(tracks, space.owned_space(tracks, surface, "fernandez"), 0.1)
+    gains, generations = gains_and_generations(tracks, owned_space(tracks, surface, "fernandez"), 0.1)
     return gains.set_index("player_id"), generations
 
 
 def test_owned_space_is_control_times_the_value_of_the_goal_that_each_team_attacks():
     tracks = scripted_tracks({"a": (65.625, 10), "marked": (52.5, 60)}, {"x": (65.625, 38), "marker": (52.5, 60)}, BALL)
     expected = [0.75 * LONE, 0.25, 0.25 * LONE, 0.25]
-    np.testing.assert_allclose(space.owned_space(tracks, RISING, "fernandez")[0], expected, atol=1e-4)
+    np.testing.assert_allclose(owned_space(tracks, RISING, "fernandez")[0], expected, atol=1e-4)
 
 
 def test_a_run_into_value_is_an_active_gain_and_a_run_out_of_it_a_loss():
@@ -79,10 +80,10 @@ def test_space_is_the_same_from_either_end():
     surface = np.random.default_rng(0).random((3, 4, 5, 6), np.float32)
     results = []
     for one in (tracks, turned):
-        owned = space.owned_space(one, surface, "fernandez")
+        owned = owned_space(one, surface, "fernandez")
         results.append(
             [
-                *space.spells_and_zones(one, owned, surface, "fernandez"),
+                *spells_and_zones(one, owned, surface, "fernandez"),
                 gains_and_generations(one, owned, 0.1)[0],
             ]
         )
@@ -109,8 +110,8 @@ def test_figures_go_by_the_live_time_in_which_a_player_is_seen():
     glimpsed = np.where(np.arange(100)[:, None] < 25, (80.0, 50.0), np.nan)
     state = {"in_play": np.arange(100) >= 10, "possession": np.repeat(np.int8([1, -1]), [60, 40])}
     tracks = scripted_tracks({"carrier": BALL, "glimpsed": glimpsed}, {"x": (50, 30)}, BALL, frames=100, **state)
-    owned = space.owned_space(tracks, EVEN, "fernandez")
-    spells, zones = space.spells_and_zones(tracks, owned, EVEN, "fernandez")
+    owned = owned_space(tracks, EVEN, "fernandez")
+    spells, zones = spells_and_zones(tracks, owned, EVEN, "fernandez")
     times = spells[["seconds_tracked", "seconds_seen", "seconds_attacking"]]
     np.testing.assert_allclose(times, [(10, 9, 5), (2.5, 1.5, 1.5), (10, 9, 4)])
     np.testing.assert_allclose(spells["owned_space_sum"] / spells["seconds_attacking"], LONE, atol=1e-4)
@@ -129,7 +130,7 @@ def test_figures_go_by_the_live_time_in_which_a_player_is_seen():
 def test_shares_and_zones_follow_the_formula():
     home, away = {"a": (40, 30), "b": (65, 45)}, {"x": (45, 35)}
     tracks = scripted_tracks(home, away, (41, 30), frames=10)
-    spells, zones = space.spells_and_zones(tracks, space.owned_space(tracks, RISING, "fernandez"), RISING, "fernandez")
+    spells, zones = spells_and_zones(tracks, owned_space(tracks, RISING, "fernandez"), RISING, "fernandez")
     points, still, ball = plain.cell_centres((105, 68), (21, 15)), np.zeros((3, 2)), np.array([41, 30])
     control = plain.fernandez(points, tracks.positions[0], still, [True, True, False], ball)
     worth = ((points[..., 0] - 26.25) / 52.5).clip(0, 1)
@@ -144,14 +145,14 @@ def test_shares_and_zones_follow_the_formula():
 def test_value_is_learned_from_where_the_defenders_stand_given_the_ball():
     ball = run((10, 34), (75, 34), 3000)
     tracks = scripted_tracks({"carrier": ball}, {"x": ball + np.array([20, 0])}, ball, frames=3000)
-    balls, cover = value.defenders_cover(tracks)
+    balls, cover = defenders_cover(tracks)
     assert len(cover) == 100
-    learned = value.fit_cover(balls, cover)
+    learned = fit_cover(balls, cover)
     assert np.unravel_index(learned[7, 6].argmax(), (15, 21)) == (7, 10)
     assert np.unravel_index(learned[7, 11].argmax(), (15, 21)) == (7, 15)
-    error, baseline = value.held_out_errors(np.arange(100) % 2, balls, cover)
+    error, baseline = held_out_errors(np.arange(100) % 2, balls, cover)
     assert error < baseline / 2
-    nearness = value.scaled_by_goal(np.ones((15, 21)))
+    nearness = scaled_by_goal(np.ones((15, 21)))
     assert nearness[7, 20] == pytest.approx(1 - 2.5 / np.hypot(105, 34))
 
 

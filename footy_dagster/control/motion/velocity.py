@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from footy_dagster.control.influence import TOP_SPEED
-from footy_dagster.control.lanes import compiled
+from footy_dagster.control.kernels.influence import TOP_SPEED
+from footy_dagster.control.kernels.lanes import compiled
 
 HALF_WINDOW_SECONDS = 0.31
 LONGEST_GAP_SECONDS = 0.51

@@ -6,12 +6,12 @@ owned space Q = the team's control x the pitch's value, where the player stands
 import numpy as np
 import pandas as pd
 
-from footy_dagster.control import value
-from footy_dagster.control.influence import weigh_influence
-from footy_dagster.control.lanes import in_lanes
-from footy_dagster.control.surfaces import in_spans
-from footy_dagster.control.tracks import ControlModel, Tracks
-from footy_dagster.control.velocity import frame_step
+from footy_dagster.control.kernels.influence import weigh_influence
+from footy_dagster.control.kernels.lanes import in_lanes
+from footy_dagster.control.kernels.surfaces import in_spans
+from footy_dagster.control.motion.tracks import ControlModel, Tracks
+from footy_dagster.control.motion.velocity import frame_step
+from footy_dagster.control.value.lookup import CELLS, CENTRES, as_attacking, value_at
 
 SPELL_SECONDS = 10
 # Whole-pitch figures change slowly, and are sampled this often.
@@ -50,19 +50,19 @@ def owned_space(tracks: Tracks, surface: np.ndarray, model: ControlModel) -> np.
 def worth(tracks: Tracks, surface: np.ndarray, side: np.ndarray | int, points: np.ndarray) -> np.ndarray:
     """The value to `side` of (frames or 1, points, 2) in metres."""
     right = tracks.attacks_right(side)
-    ball = value.as_attacking(tracks.ball[:, None], right, tracks.pitch)[:, 0]
-    return value.value_at(surface, ball, value.as_attacking(points, right, tracks.pitch))
+    ball = as_attacking(tracks.ball[:, None], right, tracks.pitch)[:, 0]
+    return value_at(surface, ball, as_attacking(points, right, tracks.pitch))
 
 
 def _whole_pitch(tracks: Tracks, surface: np.ndarray, model: ControlModel) -> tuple[np.ndarray, np.ndarray]:
     """Each attacker's share of the valued pitch, and home control of 3 x 3 zones, from the home side."""
     shares, zones = np.empty(tracks.positions.shape[:2], np.float32), np.empty((len(tracks), 3, 3))
-    cells = (value.CENTRES[None] * tracks.pitch).astype(np.float32)
-    points, (columns, rows) = in_lanes(cells), value.CELLS
+    cells = (CENTRES[None] * tracks.pitch).astype(np.float32)
+    points, (columns, rows) = in_lanes(cells), CELLS
 
     def fill(span: slice) -> None:
         part = tracks[span]
-        home = part.surfaces(model, value.CELLS).reshape(len(part), -1)
+        home = part.surfaces(model, CELLS).reshape(len(part), -1)
         facing = np.where(part.home_attacks_right[:, None], home, home[:, ::-1])
         zones[span] = facing.reshape(-1, 3, rows // 3, 3, columns // 3).mean(axis=(2, 4))
         attackers = (part.squad.side == part.possession[:, None]) & part.seen

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH
-from footy_dagster.control.tracks import ControlModel, Tracks
+from footy_dagster.control.motion.tracks import ControlModel, Tracks
 
 # The two providers' clocks may disagree by this much over a period, and by a little more for one action.
 CLOCK_OFFSETS = np.arange(-60, 60.1, 0.2)

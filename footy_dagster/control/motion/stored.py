@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from footy_dagster.control import tables
-from footy_dagster.control.tracks import Squad, Tracks
-from footy_dagster.control.velocity import frame_step
+from footy_dagster.control.motion.tracks import Squad, Tracks
+from footy_dagster.control.motion.velocity import frame_step
 from footy_dagster.sources.tracking.match import TrackedMatch
 from footy_dagster.store import Rows, Store
 from footy_dagster.tables import Table

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from footy_dagster.control import lanes
-from footy_dagster.control.lanes import WIDTH, compiled, inlined
+from footy_dagster.control.kernels import lanes
+from footy_dagster.control.kernels.lanes import WIDTH, compiled, inlined
 
 TOP_SPEED = 12.5
 

@@ -32,7 +32,7 @@ intrinsic: Any = extending.intrinsic
 
 def compiled(kernel: Callable[..., Any]) -> Any:
     """Numba's cache watches only a kernel's own file, so its name carries a digest of what it inlines."""
-    kernel.__qualname__ += f"_{code_digest('control/lanes.py', 'control/influence.py')}"
+    kernel.__qualname__ += f"_{code_digest('control/kernels/lanes.py', 'control/kernels/influence.py')}"
     return njit(cache=True, nogil=True, **_OPTIONS)(kernel)
 
 

@@ -6,9 +6,9 @@ gain G = the mean over the window of Q(t') - Q(t)
 import numpy as np
 import pandas as pd
 
-from footy_dagster.control.play import ball_carrier
-from footy_dagster.control.tracks import Tracks
-from footy_dagster.control.value import as_attacking
+from footy_dagster.control.motion.play import ball_carrier
+from footy_dagster.control.motion.tracks import Tracks
+from footy_dagster.control.value.lookup import as_attacking
 from footy_dagster.sources.tracking.match import STANDARD_PITCH
 
 WINDOW_SECONDS = 3.0

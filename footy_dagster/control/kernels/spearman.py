@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from footy_dagster.control import lanes
-from footy_dagster.control.influence import TOP_SPEED, is_present
-from footy_dagster.control.lanes import WIDTH, compiled, inlined
+from footy_dagster.control.kernels import lanes
+from footy_dagster.control.kernels.influence import TOP_SPEED, is_present
+from footy_dagster.control.kernels.lanes import WIDTH, compiled, inlined
 
 REACTION_SECONDS = 0.7
 RUNNING_SPEED = 5.0

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from footy_dagster.control import lanes
-from footy_dagster.control.influence import Gaussian, gaussian, is_present, log_influence
-from footy_dagster.control.lanes import WIDTH, compiled, inlined
+from footy_dagster.control.kernels import lanes
+from footy_dagster.control.kernels.influence import Gaussian, gaussian, is_present, log_influence
+from footy_dagster.control.kernels.lanes import WIDTH, compiled, inlined
 
 # What a team's far tails may add up to outside their boxes. Control moves by at most a quarter of it.
 NEGLIGIBLE = 2.4e-4

@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from scipy.special import expit
 
-from footy_dagster.control import play
-from footy_dagster.control.influence import sum_influence
-from footy_dagster.control.lanes import in_lanes
-from footy_dagster.control.spearman import fill_spearman
-from footy_dagster.control.surfaces import pitch_control, spearman_control
-from footy_dagster.control.velocity import smoothed_velocities, stretches
+from footy_dagster.control.kernels.influence import sum_influence
+from footy_dagster.control.kernels.lanes import in_lanes
+from footy_dagster.control.kernels.spearman import fill_spearman
+from footy_dagster.control.kernels.surfaces import pitch_control, spearman_control
+from footy_dagster.control.motion import play
+from footy_dagster.control.motion.velocity import smoothed_velocities, stretches
 from footy_dagster.sources.tracking.match import TrackedMatch, home_attacks_right
 
 ControlModel = Literal["fernandez", "spearman"]

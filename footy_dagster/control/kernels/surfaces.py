@@ -9,9 +9,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from footy_dagster.control.grid import fill_control
-from footy_dagster.control.lanes import in_lanes
-from footy_dagster.control.spearman import fill_spearman
+from footy_dagster.control.kernels.grid import fill_control
+from footy_dagster.control.kernels.lanes import in_lanes
+from footy_dagster.control.kernels.spearman import fill_spearman
 
 # Below this many cells, starting a thread costs more than it saves.
 CELLS_PER_TASK = 2_000_000

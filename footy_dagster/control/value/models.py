@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.actions.tables import ACTIONS
-from footy_dagster.control import tables, value
-from footy_dagster.control.stored import load_tracks
-from footy_dagster.control.threat import expected_threat
+from footy_dagster.control import tables
+from footy_dagster.control.motion.stored import load_tracks
+from footy_dagster.control.value.cover import defenders_cover, fit_cover, held_out_errors, scaled_by_goal
+from footy_dagster.control.value.threat import expected_threat
 from footy_dagster.store import Store
 
 # A match counts as training data with this much live play.
@@ -35,13 +36,13 @@ def training_matches(store: Store) -> list[str]:
 def fit_learned(store: Store, matches: Sequence[str], folder: Path) -> None:
     """Scored on whole matches that were held out or, with a single match, on its other half."""
     used = matches[:: -(-len(matches) // MOST_MATCHES)]
-    samples = [value.defenders_cover(load_tracks(store, match_id)) for match_id in used]
+    samples = [defenders_cover(load_tracks(store, match_id)) for match_id in used]
     ball, cover = map(np.concatenate, zip(*samples, strict=True))
-    np.save(folder / COVER_FILE, value.fit_cover(ball, cover).astype(np.float16))
+    np.save(folder / COVER_FILE, fit_cover(ball, cover).astype(np.float16))
     fold = np.repeat(np.arange(len(used)) % FOLDS, [len(sample[0]) for sample in samples])
     if len(used) == 1:
         fold = 2 * np.arange(len(ball)) // len(ball)
-    error, baseline = value.held_out_errors(fold, ball, cover)
+    error, baseline = held_out_errors(fold, ball, cover)
     metrics = {
         "model": "pitch_value",
         "metric": "mean squared error of the defenders' cover",
@@ -55,7 +56,7 @@ def fit_learned(store: Store, matches: Sequence[str], folder: Path) -> None:
 
 
 def load_learned(folder: Path) -> tuple[np.ndarray, pd.DataFrame]:
-    return value.scaled_by_goal(np.load(folder / COVER_FILE)), pd.read_csv(folder / METRICS_FILE)
+    return scaled_by_goal(np.load(folder / COVER_FILE)), pd.read_csv(folder / METRICS_FILE)
 
 
 def fit_threat(store: Store, folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""The two models of pitch control, compiled, from plain arrays to surfaces."""

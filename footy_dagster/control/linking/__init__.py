@@ -1,0 +1,1 @@
+"""Ties a tracked match to its events: the fixture, the players and each action's frame."""

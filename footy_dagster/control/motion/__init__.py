@@ -1,0 +1,1 @@
+"""From a match as it was read to tracks with velocities, possession and dead balls."""

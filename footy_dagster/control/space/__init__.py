@@ -1,0 +1,1 @@
+"""The space that players own, win and make."""

@@ -1,0 +1,1 @@
+"""What each place on the pitch is worth to the team with the ball."""
