@@ -20,7 +20,7 @@ READS = [ACTIONS, MATCHES, PERIODS, PREGAME_PRESSURE, WIN_PROBABILITY]
 )
 def pressure_bands(build: Build) -> None:
     """Multiplies pre-game by in-game pressure, and cuts the result into bands."""
-    from footy_dagster.reports.asset_pictures import pressure_figure
+    from footy_dagster.reports.figures.assets import pressure_figure
 
     store = build.store
     for part in store.parts(ACTIONS):

@@ -71,7 +71,7 @@ def rating_metrics(build: Build) -> None:
     """Scores the rating models on this home's matches, each rated by models that did not train on it."""
     from footy_dagster.ratings.metrics import evaluate
     from footy_dagster.ratings.play import Play
-    from footy_dagster.reports.calibration import calibration_figure
+    from footy_dagster.reports.figures.assets import calibration_figure
 
     store = build.store
     matches = _sample(store)

@@ -117,7 +117,7 @@ def pitch_value(build: Build) -> None:
     if store.parts(tables.TRACKED_MATCHES):
         from footy_dagster.control.value import models as value_models
         from footy_dagster.control.value.lookup import surface_rows
-        from footy_dagster.reports.asset_pictures import value_figure
+        from footy_dagster.reports.figures.assets import value_figure
 
         if build.settings.control.value == "threat":
             matches = list(store.read(MATCHES)["match_id"])

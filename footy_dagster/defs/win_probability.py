@@ -30,8 +30,7 @@ def win_probability(build: Build) -> None:
     from footy_dagster.pressure.win_probability import posterior as saved
     from footy_dagster.pressure.win_probability.predict import win_probabilities
     from footy_dagster.pressure.win_probability.states import read_states
-    from footy_dagster.reports.calibration import calibration_figure
-    from footy_dagster.reports.win_probability_weights import weights_figure
+    from footy_dagster.reports.figures.assets import calibration_figure, weights_figure
 
     store = build.store
     with store.connect(*READS) as connection:

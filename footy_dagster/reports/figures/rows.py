@@ -13,9 +13,8 @@ from matplotlib.figure import FigureBase
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from footy_dagster.reports import wording
-from footy_dagster.reports.figures.style import BLUE, GREY, INK, MUTED, RED, Look, fitted, legend
+from footy_dagster.reports.figures.style import BLUE, GREY, INK, MUTED, RED, STRIPE, Z90, Look, fitted, legend
 
-Z90 = 1.645
 DIVERGING = LinearSegmentedColormap.from_list("diverging", ["#eda772", "#f7f7f5", "#69aed6"])
 
 
@@ -73,7 +72,7 @@ def intervals(
     """With `top_share` the values are shares, on a scale that reaches it."""
     axes, rows = _labelled(figure, labels), np.arange(len(labels))
     for row in rows[1::2]:
-        axes.axhspan(row - 0.5, row + 0.5, color="#f5f6f8", linewidth=0, zorder=0)
+        axes.axhspan(row - 0.5, row + 0.5, color=STRIPE, linewidth=0, zorder=0)
     lanes = sum(mark.low is not None for mark in marks)
     offsets = iter((np.arange(lanes) - (lanes - 1) / 2) * 0.36)
     keys: dict[str, Artist] = {}

@@ -7,9 +7,12 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import FigureBase
 
 BLUE, RED, YELLOW = "#0072B2", "#D55E00", "#F0E442"
-INK, MUTED, GREY, FAINT = "#1b2430", "#5b6572", "#98a1ac", "#e6e9ed"
+INK, MUTED, GREY, FAINT, STRIPE = "#1b2430", "#5b6572", "#98a1ac", "#e6e9ed", "#f5f6f8"
 BAND_COLOURS = {"low": BLUE, "normal": GREY, "high": RED}
 VALUE = LinearSegmentedColormap.from_list("value", ["#ffffff", "#cfe8c9", "#5cb58f", "#16695c"])
+
+# Intervals are drawn at 90%: this many standard errors each way.
+Z90 = 1.645
 
 # Keyword arguments for matplotlib.
 Look = dict[str, Any]

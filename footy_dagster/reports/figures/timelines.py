@@ -18,6 +18,7 @@ from footy_dagster.reports.figures.style import (
     INK,
     MUTED,
     RED,
+    STRIPE,
     YELLOW,
     Look,
     fitted,
@@ -123,7 +124,7 @@ def match_story(
     for side, colour, dashes in (("home", BLUE, "-"), ("away", RED, (0, (4, 1)))):
         pressure.step(x, held[side], where="post", color=colour, linewidth=1.8, linestyle=dashes)
     top = 1.25 * max(held["home"].max(), held["away"].max(), high)
-    pressure.axhspan(high, top, color="#f5f6f8", zorder=0)
+    pressure.axhspan(high, top, color=STRIPE, zorder=0)
     pressure.text(0.006, 0.97, "High pressure", transform=pressure.transAxes, va="top", color=MUTED, fontsize=9.5)
     pressure.set(ylim=(-0.02 * top, top), ylabel="Pressure", xlabel="Minute")
     ticks = {
