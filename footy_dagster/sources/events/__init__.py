@@ -9,7 +9,7 @@ from typing import NoReturn, Protocol
 
 from footy_dagster.errors import BadFile
 from footy_dagster.sources import tracking
-from footy_dagster.sources.events import metrica, statsbomb, wyscout_matches
+from footy_dagster.sources.events import metrica, statsbomb, wyscout
 from footy_dagster.sources.events.feeds import FEEDS
 from footy_dagster.sources.events.source import Source
 from footy_dagster.sources.library import PROVIDER_FILE
@@ -26,7 +26,7 @@ PROVIDERS: dict[str, Provider] = {
     "statsbomb": statsbomb,
     "metrica": metrica,
     **FEEDS,
-    "wyscout": wyscout_matches,
+    "wyscout": wyscout,
 }
 
 

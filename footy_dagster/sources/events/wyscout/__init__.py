@@ -1,53 +1,67 @@
-"""Wyscout's open layout (Pappalardo et al., 2019): events, matches, teams, players, coaches, competitions."""
+"""All of Wyscout's files: the open layout, and the API's v2 and v3 files with one match each.
 
+v2 has the open layout's events, so it gets the same conversion. v3 goes through kloppy.
+"""
+
+import json
 import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from footy_dagster.sources.events.source import Source
-from footy_dagster.sources.events.wyscout import sheets
-from footy_dagster.sources.events.wyscout.events import read_events
+from footy_dagster.actions.tables import INCIDENTS
+from footy_dagster.errors import BadFile
+from footy_dagster.sources.events.feeds import read_with
+from footy_dagster.sources.events.fixtures import match_row
+from footy_dagster.sources.events.source import BARE_MATCHES, Record, Source, as_arrow, head, reading, rows_of
+from footy_dagster.sources.events.wyscout import events, open_layout, sheets
+from footy_dagster.store import Rows
+from footy_dagster.tables import Table
 
-# Each kind of file, and a key that its first record has.
-KINDS = {
-    "events": b'"eventSec"',
-    "matches": b'"teamsData"',
-    "players": b'"role"',
-    "teams": b'"officialName"',
-    "competitions": b'"format"',
-    "coaches": b'"shortName"',
-}
+MATCH_FILE = r'\{(?=.*("matchPeriod"|"teamsData"|"(team|player)"\s*:\s*\{\s*"wyId"))'
 
 
-def kind_of(file: Path) -> str | None:
-    """By content; or by name for a file too damaged to tell, so that it gets reported."""
-    if file.suffix.lower() != ".json":
-        return None
-    with file.open("rb") as stream:
-        head = stream.read(4096).strip()
-    if head.removeprefix(b"\xef\xbb\xbf").startswith(b"[") and (b'"wyId"' in head or b'"matchId"' in head):
-        named = [kind for kind in KINDS if file.stem.lower().startswith(kind)]
-        return next(iter(named + [kind for kind, key in KINDS.items() if key in head]), None)
-    if KINDS["matches"] in head and head.startswith(b"["):
-        return "matches"
-    name = re.fullmatch(r"(events|matches)_\D+|(players|teams|competitions|coaches)", file.stem.lower())
-    return (name[1] or name[2]) if name and not head.startswith(b"{") else None
+def _is_match_file(file: Path) -> bool:
+    return file.suffix.lower() == ".json" and re.match(MATCH_FILE, head(file), re.S) is not None
 
 
 def recognise(file: Path) -> bool:
-    return kind_of(file) is not None
+    return _is_match_file(file) or open_layout.kind_of(file) is not None
+
+
+def _bare_match(match: Record, tables: dict[Table, Rows]) -> Record:
+    """The first team is at home."""
+    numbers = match.get("teams") or dict.fromkeys(event["teamId"] for event in match["events"])
+    home, away = (f"wyscout-{int(number)}" for number in numbers)
+    tables[INCIDENTS] = incidents = as_arrow(INCIDENTS, tables[INCIDENTS])
+    goals = [row["team_id"] for row in incidents.to_pylist() if row["kind"] in ("goal", "own_goal")]
+    return match_row(
+        f"wyscout-{int(match['events'][0]['matchId'])}", (home, away), (goals.count(home), goals.count(away))
+    )
+
+
+def read_match(file: Path, competitions: Sequence[Path]) -> dict[Table, Rows]:
+    with reading(file, "Wyscout's"):
+        match = json.loads(file.read_bytes())
+        if not match.get("events"):
+            raise BadFile(file, "has no events")
+        if "matchTimestamp" in match["events"][0]:
+            tables = dict(read_with("wyscout", "read_events", file))
+        else:
+            tables = events.read_events(file, nested=True)
+        teams = [entry["team"] for entry in (match.get("teams") or {}).values()]
+        players = [entry["player"] for squad in (match.get("players") or {}).values() for entry in squad if entry]
+        tables |= sheets.team_tables(teams) | sheets.player_tables(players)
+        if match.get("match"):
+            coaches = [entry["coach"] for entry in (match.get("coaches") or {}).values() if "coach" in entry]
+            about = sheets.match_tables(file, [match["match"]], sheets.lookup(competitions), sheets.by_id(coaches))
+            return about | tables
+        return {BARE_MATCHES: rows_of(BARE_MATCHES, [_bare_match(match, tables)])} | tables
 
 
 def find_sources(files: Sequence[Path]) -> list[Source]:
-    kinds = {file: kind_of(file) for file in files}
-    found = {kind: tuple(file for file in files if kinds[file] == kind) for kind in KINDS}
-    read_matches = partial(sheets.read_matches, competitions=found["competitions"], coaches=found["coaches"])
-    lookups = found["competitions"] + found["coaches"]
-    return [
-        *(Source(file, partial(read_events, file)) for file in found["events"]),
-        *(Source(file, partial(read_matches, file), lookups) for file in found["matches"]),
-        *(Source(file, partial(sheets.read_teams, file)) for file in found["teams"]),
-        *(Source(file, partial(sheets.read_players, file)) for file in found["players"]),
-        *(Source(file, partial(sheets.check_lookup, file)) for file in lookups),
-    ]
+    single = dict.fromkeys(filter(_is_match_file, files))
+    others = [file for file in files if file not in single]
+    competitions = tuple(file for file in others if open_layout.kind_of(file) == "competitions") if single else ()
+    matches = [Source(file, partial(read_match, file, competitions), competitions) for file in single]
+    return open_layout.find_sources(others) + matches
