@@ -60,7 +60,7 @@ def judge(
 
 
 def _choose(fixtures: "pd.DataFrame", competition: str | None) -> "pd.Index":
-    from footy_dagster.sources.spreadsheets import plain
+    from footy_dagster.text import plain
 
     shown = fixtures[fixtures["has_context"].eq(True)]
     if len(shown) < 2:

@@ -9,9 +9,9 @@ import typer
 from footy_dagster.commands.terminal import print_rows
 from footy_dagster.errors import FootyError
 from footy_dagster.home import Home
+from footy_dagster.text import spreadsheet_text
 
 MOST_PRINTED_ROWS = 1000
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def sql(
@@ -49,5 +49,4 @@ def run_query(home: Home, query: str, *, as_csv: bool = False) -> None:
 
 
 def _as_text(value: object) -> object:
-    """A leading apostrophe stops a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS) else value
+    return spreadsheet_text(value) if isinstance(value, str) else value

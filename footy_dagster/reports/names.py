@@ -8,7 +8,7 @@ from heapq import nlargest
 
 from footy_dagster.errors import FootyError
 from footy_dagster.reports.reader import Reader, literal
-from footy_dagster.sources.spreadsheets import plain_words
+from footy_dagster.text import plain_words
 
 MOST_LISTED = 15
 LONGEST_NAME = 200

@@ -11,7 +11,7 @@ from footy_dagster.reports.credit import credit
 from footy_dagster.reports.page import page, scope
 from footy_dagster.reports.section import Question
 from footy_dagster.reports.sections import squad
-from footy_dagster.sources.spreadsheets import plain_words
+from footy_dagster.text import plain_words
 from footy_dagster.warehouse.snapshots import connect
 
 ANIMATIONS = (".gif", ".mp4")

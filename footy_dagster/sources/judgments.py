@@ -9,11 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.spreadsheets import Layout, find_header, plain, read_sheet
+from footy_dagster.sources.spreadsheets import Layout, find_header, read_sheet
+from footy_dagster.text import plain, spreadsheet_text
 
 COLUMNS = ("judge", "date_a", "team_a", "date_b", "team_b", "more_pressure")
 LAYOUT = Layout(dict.fromkeys(COLUMNS, ()))
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def recognise(path: Path) -> bool:
@@ -43,8 +43,7 @@ def append_judgment(file: Path, judgment: Mapping[str, str]) -> None:
             raise BadFile(file, f"has no header row with the columns {', '.join(COLUMNS)}")
         cells = [""] * header.width
         for column, place in header.places.items():
-            text = " ".join(judgment[column].split())
-            cells[place] = f"'{text}" if text.startswith(FORMULA_STARTS) else text
+            cells[place] = spreadsheet_text(" ".join(judgment[column].split()))
         csv.writer(line, delimiter=header.separator, lineterminator="\n").writerow(cells)
         stream.write(line.getvalue().encode())
         stream.flush()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from footy_dagster.sources.spreadsheets import Layout, find_header, plain, read_sheet
+from footy_dagster.sources.spreadsheets import Layout, find_header, read_sheet
+from footy_dagster.text import plain
 
 MOST_GOALS = 200
 FIXTURE_COLUMNS = {"date": ("match date",), "home_team": ("home", "HT")}

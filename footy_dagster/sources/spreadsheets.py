@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from footy_dagster.errors import BadFile
+from footy_dagster.text import plain
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 SEPARATORS = ",;\t|"
@@ -23,17 +23,6 @@ PLAIN_DATES = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d 
 DAY_FIRST_DATES = ("%d %m %Y", "%d %m %y")
 MONTH_FIRST_DATES = ("%m %d %Y", "%m %d %y")
 SERIAL_DATES_START = "1899-12-30"
-
-
-def plain_words(text: str) -> list[str]:
-    """The words of a name, without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
-
-
-def plain(text: str) -> str:
-    """What two spellings of one name have in common."""
-    return "".join(plain_words(text))
 
 
 @dataclass(frozen=True)

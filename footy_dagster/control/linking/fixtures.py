@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 import pandas as pd
 
 from footy_dagster.control.tables import FIXTURE_LINKS
-from footy_dagster.sources.spreadsheets import plain, plain_words
+from footy_dagster.text import long_words, plain
 
 # Some providers give only the day, or local time.
 KICKOFF_SLACK = pd.Timedelta(hours=30)
@@ -15,10 +15,7 @@ SIDES = ("home", "away")
 
 def name_likeness(ours: str, theirs: str) -> float:
     """1 if each word of one name begins a word of the other, and otherwise how alike the spellings are."""
-    short, long = sorted(
-        ([w for w in plain_words(name) if len(w) > 2] for name in (ours, theirs)),
-        key=lambda words: len("".join(words)),
-    )
+    short, long = sorted(map(long_words, (ours, theirs)), key=lambda words: len("".join(words)))
     if short and all(any(word.startswith(start) for word in long) for start in short):
         return 1.0
     return SequenceMatcher(None, plain(ours), plain(theirs)).ratio()
@@ -54,8 +51,8 @@ def link_players(events: pd.DataFrame, tracked: pd.DataFrame) -> dict[str, str]:
     """Event ids to tracked ids within one team: by id, or else by their names' words and their birthday."""
 
     def marks(player: pd.Series) -> set[str]:
-        words = plain_words(" ".join(player[["player", "full_name"]].dropna()))
-        return {word for word in words if len(word) > 2} | set(player[["birth_date"]].dropna().astype(str))
+        words = long_words(" ".join(player[["player", "full_name"]].dropna()))
+        return set(words) | set(player[["birth_date"]].dropna().astype(str))
 
     theirs = {player["player_id"]: marks(player) for _, player in tracked.iterrows()}
     scores = pd.DataFrame(

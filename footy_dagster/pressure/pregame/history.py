@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from footy_dagster.pressure.pregame.linking import Clubs, both_sides
-from footy_dagster.sources.spreadsheets import plain
+from footy_dagster.text import plain
 
 NO_SEASON = -1
 SAME_GAME = pd.Timedelta(days=2)

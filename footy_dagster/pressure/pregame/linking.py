@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 import pandas as pd
 
-from footy_dagster.sources.spreadsheets import plain, plain_words
+from footy_dagster.text import plain, plain_words
 
 # Kick-offs are in UTC, and results files have the local day.
 DAY_SHIFTS = (-1, 0, 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from footy_dagster.sources.spreadsheets import plain_words
+from footy_dagster.text import long_words
 
 # The share of players in common. Without a date, only nearly the same line-ups tell a match from its return.
 DATED_SHARE, UNDATED_SHARE = 0.5, 0.9
@@ -22,10 +22,6 @@ where player is not null and match_id in (select unnest($matches))"""
 Name = tuple[set[str], set[str]]
 
 
-def _long_words(name: str | None) -> set[str]:
-    return {word for word in plain_words(name or "") if len(word) > 2}
-
-
 def _shared(ours: list[Name], theirs: list[Name]) -> float:
     """The share of players whose short name is within the other's full name, one way or the other."""
     found = sum(any(short <= whole or brief <= full for brief, whole in theirs) for short, full in ours)
@@ -35,14 +31,14 @@ def _shared(ours: list[Name], theirs: list[Name]) -> float:
 def find_twins(connection: duckdb.DuckDBPyConnection) -> Iterator[tuple[str, str]]:
     """Each match to leave out, and the one that stands for it, from the tables of catalogue.sql."""
     teams = connection.sql("select team_id, team from known_teams").fetchall()
-    stems = [(team, stem) for team, name in teams for stem in {word[:4] for word in _long_words(name)}]
+    stems = [(team, stem) for team, name in teams for stem in {word[:4] for word in long_words(name or "")}]
     connection.register("stems", pd.DataFrame(stems or [("", "")], columns=["team_id", "stem"]))
     pairs = connection.sql(Path(__file__).with_suffix(".sql").read_text()).fetchall()
     squads: dict[str, list[Name]] = defaultdict(list)
     matches = sorted({match for pair in pairs for match in pair[:2]})
     for match, short, full in connection.execute(SQUADS, {"matches": matches}).fetchall() if pairs else ():
-        if words := _long_words(short):
-            squads[match].append((words, words | _long_words(full)))
+        if words := set(long_words(short)):
+            squads[match].append((words, words | set(long_words(full or ""))))
 
     dropped: set[str] = set()
     for kept, other, dated, both_alike in pairs:

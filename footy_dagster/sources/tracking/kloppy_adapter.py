@@ -18,7 +18,6 @@ from kloppy.domain import BallState, Ground, TrackingDataset, VerticalOrientatio
 from kloppy.io import open_as_file
 
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.spreadsheets import plain
 from footy_dagster.sources.tracking.catalogue import MatchFiles
 from footy_dagster.sources.tracking.layouts import read_head
 from footy_dagster.sources.tracking.match import (
@@ -32,6 +31,7 @@ from footy_dagster.sources.tracking.match import (
     reading,
     utc,
 )
+from footy_dagster.text import plain
 
 PIECE_LINES = 5000
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.spreadsheets import Layout, find_header, plain
+from footy_dagster.sources.spreadsheets import Layout, find_header
 from footy_dagster.sources.tracking.match import (
     STANDARD_PITCH,
     Fixture,
@@ -21,6 +21,7 @@ from footy_dagster.sources.tracking.match import (
     empty_positions,
     reading,
 )
+from footy_dagster.text import plain
 
 CLOCK = Layout({"period": (), "frame": (), "time": ("Time [s]",)})
 OPENING_ROWS = 50

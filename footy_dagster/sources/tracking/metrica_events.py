@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.spreadsheets import Layout, plain, read_sheet
+from footy_dagster.sources.spreadsheets import Layout, read_sheet
 from footy_dagster.sources.tracking.match import TrackedMatch, reading
 from footy_dagster.sources.tracking.metrica_csv import MISSING, to_metres
+from footy_dagster.text import plain
 
 TEXTS = ["team", "type", "subtype", "from", "to"]
 NUMBERS = ["start_frame", "end_frame", "start_x", "start_y", "end_x", "end_y"]

@@ -1,0 +1,27 @@
+"""Users' text: what two spellings of a name have in common, and how it stays text in a spreadsheet."""
+
+import re
+import unicodedata
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of a name, without case, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def plain(text: str) -> str:
+    """What two spellings of one name have in common."""
+    return "".join(plain_words(text))
+
+
+def long_words(text: str) -> list[str]:
+    """The plain words of a name, without initials and the likes of FC."""
+    return [word for word in plain_words(text) if len(word) > 2]
+
+
+def spreadsheet_text(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
