@@ -6,7 +6,8 @@ are extra time, and shoot-outs are left out.
 
 from footy_dagster.tables import Table, problems_table
 
-# A cup's `stage` is one of STAGES and a league's is null. `kickoff` is in UTC. An unknown coach is null.
+# A cup's `stage` is group, early_round, round_of_16, quarter_final, semi_final, third_place or final, and a
+# league's is null. `kickoff` is in UTC. An unknown coach is null.
 MATCHES = Table(
     "matches",
     "One row for each match with event data.",
@@ -15,8 +16,6 @@ MATCHES = Table(
     neutral boolean, home_coach_id varchar, away_coach_id varchar, home_coach varchar, away_coach varchar,
     simulated boolean""",
 )
-STAGES = ("group", "early_round", "round_of_16", "quarter_final", "semi_final", "third_place", "final")
-
 TEAMS = Table("teams", "The teams of each competition and season.", "team_id varchar, team varchar")
 
 # `position` is goalkeeper, defender, midfielder, forward or null.

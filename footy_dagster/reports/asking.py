@@ -7,6 +7,7 @@ from datetime import date
 
 import duckdb
 
+from footy_dagster.actions.positions import POSITIONS
 from footy_dagster.errors import FootyError
 from footy_dagster.home import Home
 from footy_dagster.reports import names
@@ -15,7 +16,7 @@ from footy_dagster.reports.reader import Cut, Reader
 from footy_dagster.reports.section import Question
 
 MOST_COMPARED = 30
-POSITIONS = [Named(name, name) for name in ("goalkeeper", "defender", "midfielder", "forward")]
+NAMED_POSITIONS = [Named(name, name) for name in POSITIONS]
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def ask(connection: duckdb.DuckDBPyConnection, home: Home, about: str, typed: Ty
         kind,
         subjects,
         max_age=typed.max_age,
-        position=typed.position and names.find(typed.position, POSITIONS, "position").id,
+        position=typed.position and names.find(typed.position, NAMED_POSITIONS, "position").id,
         league=label(typed.league, "competition"),
         joining=team(typed.joining),
         top=typed.top,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.errors import FootyError
 from footy_dagster.reports.reader import literal
 from footy_dagster.reports.section import Missing, Question
-from footy_dagster.reports.wording import PERIOD_STARTS
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Moment:
     @property
     def clock(self) -> str:
         period = self.state["period"]
-        minutes, seconds = divmod(int(PERIOD_STARTS[period - 1] * 60 + max(self.state["seconds"], 0)), 60)
+        minutes, seconds = divmod(int(FIRST_MINUTES[period] * 60 + max(self.state["seconds"], 0)), 60)
         return f"{minutes}:{seconds:02}, {('first half', 'second half', 'extra time', 'extra time')[period - 1]}"
 
 
@@ -55,8 +55,8 @@ def chosen_frame(question: Question, match: pd.Series, *, onwards: bool = False)
                     + abs(ball_y - {match["pitch_width"]} / 2) / 10 - least(seen, 22)"""
     else:
         played = question.reader.query(f"select distinct period from tracked_frames where {own}")["period"]
-        period = period or max((number for number in played if PERIOD_STARTS[number - 1] <= minute), default=1)
-        gap = f"seconds - {literal(60 * (minute - PERIOD_STARTS[period - 1]))}"
+        period = period or max((number for number in played if FIRST_MINUTES[number] <= minute), default=1)
+        gap = f"seconds - {literal(60 * (minute - FIRST_MINUTES[period]))}"
         query = f"""select * from tracked_frames
             where {own} and period = {period} and {gap} between {0 if onwards else -60} and 60 order by
                 abs({gap})"""

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from footy_dagster.actions.clock import FIRST_MINUTES
+
 NOTHING = "\N{EN DASH}"
-PERIOD_STARTS = (0, 45, 90, 105)
 ACTIONS = {
     "all": "All action",
     "throw_in": "Throw-in",
@@ -71,7 +72,7 @@ def listed(items: Iterable[str]) -> str:
 
 def clock(minute: float, period: int) -> str:
     """The minute as football says it: 0.5 is 1', and 46.5 in the first half is 45+2'."""
-    end, running = (45, 90, 105, 120)[period - 1], int(minute) + 1
+    end, running = FIRST_MINUTES[period + 1], int(minute) + 1
     return f"{end}+{running - end}'" if running > end else f"{running}'"
 
 

@@ -74,3 +74,9 @@ def batches(home: Home) -> list[Batch]:
 def raw_files(home: Home) -> list[Path]:
     """Oldest first. A file that a newer folder carries over unchanged may be listed in both."""
     return [file for batch in batches(home) for file in batch.files]
+
+
+def named_provider(folder: Path) -> str | None:
+    """The provider that the user named when adding this folder's files."""
+    mark = folder / PROVIDER_FILE
+    return mark.read_text().strip() if mark.exists() else None

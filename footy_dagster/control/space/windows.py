@@ -6,10 +6,10 @@ gain G = the mean over the window of Q(t') - Q(t)
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.control.motion.play import ball_carrier
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.value.lookup import as_attacking
-from footy_dagster.sources.tracking.match import STANDARD_PITCH
 
 WINDOW_SECONDS = 3.0
 ACTIVE_SPEED = 1.5

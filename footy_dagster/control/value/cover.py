@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.value.lookup import CELLS, CENTRES, as_attacking, value_at
-from footy_dagster.sources.tracking.match import STANDARD_PITCH
 
 SAMPLE_SECONDS = 3.0
 BANDWIDTH_METRES = 6.0

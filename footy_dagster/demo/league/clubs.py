@@ -8,7 +8,6 @@ import pandas as pd
 
 from footy_dagster.demo.league.match import SQUAD
 
-POSITIONS = ("goalkeeper", "defender", "midfielder", "forward")
 # The first eleven fill the formation's slots, and the rest are their understudies.
 ROLES = np.array([0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 0, 1, 1, 2, 2, 3, 3])
 STYLES = ("directness", "shooting", "dribbling", "crossing", "fouling")

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.positions import POSITIONS
 from footy_dagster.demo.league import files
 from footy_dagster.demo.league.clubs import (
-    POSITIONS,
     STYLES,
     Planted,
     invent_clubs,

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.clock import FIRST_MINUTES
+
 HALF_FRAMES, EXTRA_HALF_FRAMES = 50, 17
 REGULATION_FRAMES = 2 * HALF_FRAMES
 ALL_FRAMES = REGULATION_FRAMES + 2 * EXTRA_HALF_FRAMES
@@ -14,7 +16,6 @@ PERIOD_SHAPES = pd.DataFrame(
         "period": [1, 2, 3, 4],
         "first_frame": [0, HALF_FRAMES, REGULATION_FRAMES, REGULATION_FRAMES + EXTRA_HALF_FRAMES],
         "full_frames": [HALF_FRAMES, HALF_FRAMES, EXTRA_HALF_FRAMES, EXTRA_HALF_FRAMES],
-        "first_minute": [0, 45, 90, 105],
         "nominal_seconds": [2700, 2700, 900, 900],
     }
 )
@@ -44,7 +45,7 @@ def list_frames(cut: pd.DataFrame) -> pd.DataFrame:
             "period": rows.period,
             "start_seconds": start,
             "end_seconds": rows.length.where(index == rows.frames - 1, (index + 1) * rows.width),
-            "minute": rows.first_minute + start / 60,
+            "minute": rows.period.map(FIRST_MINUTES) + start / 60,
         }
     ).reset_index(drop=True)
 

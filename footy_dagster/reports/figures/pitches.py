@@ -7,16 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.reports import wording
 from footy_dagster.reports.figures.style import GREY, INK, MUTED, Look, legend
 
-LENGTH, WIDTH = 105, 68
 MARKERS = "os^Dv"
 
 
 def pitch(
     figure: FigureBase,
-    size: tuple[float, float] = (LENGTH, WIDTH),
+    size: tuple[float, float] = STANDARD_PITCH,
     line_colour: str = "#c3c9d1",
     *,
     attacking: bool = False,

@@ -9,7 +9,8 @@ from matplotlib.figure import FigureBase
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
-from footy_dagster.reports.figures.pitches import LENGTH, WIDTH, pitch
+from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH, STANDARD_PITCH
+from footy_dagster.reports.figures.pitches import pitch
 from footy_dagster.reports.figures.style import BLUE, INK, MUTED, RED, VALUE, Look, fitted, inches, legend
 
 CONTROL = LinearSegmentedColormap.from_list("control", ["#e07b30", "#f3c39c", "#fafaf7", "#9cc7e3", "#2c88bd"])
@@ -103,12 +104,14 @@ def space_won(figure: FigureBase, rises: pd.DataFrame) -> None:
 
     axes, edges = (
         pitch(figure, line_colour=MUTED, attacking=True),
-        [np.arange(WIDTH + 1), np.arange(LENGTH + 1)],
+        [np.arange(PITCH_WIDTH + 1), np.arange(PITCH_LENGTH + 1)],
     )
-    total = np.histogram2d(rises["y"].clip(0, WIDTH), rises["x"].clip(0, LENGTH), edges, weights=rises["gain"])[0]
+    total = np.histogram2d(
+        rises["y"].clip(0, PITCH_WIDTH), rises["x"].clip(0, PITCH_LENGTH), edges, weights=rises["gain"]
+    )[0]
     density = gaussian_filter(total, SMOOTHING_METRES)
     # Headroom keeps the darkest shade light enough for the marks on it.
-    _surface(axes, density, (LENGTH, WIDTH), VALUE, max(1.25 * density.max(), 1e-9))
+    _surface(axes, density, STANDARD_PITCH, VALUE, max(1.25 * density.max(), 1e-9))
     gains, keys = rises[rises["outcome"] == "gain"], dict[str, Artist]()
     for active, colour, marker, label in ((True, INK, "^", "running"), (False, "white", "o", "walking")):
         some = gains[gains["is_active"] == active]

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.reports import wording
 from footy_dagster.reports.figures.style import (
     BLUE,
@@ -128,7 +129,7 @@ def match_story(
     pressure.text(0.006, 0.97, "High pressure", transform=pressure.transAxes, va="top", color=MUTED, fontsize=9.5)
     pressure.set(ylim=(-0.02 * top, top), ylabel="Pressure", xlabel="Minute")
     ticks = {
-        before[period] + minute: wording.PERIOD_STARTS[period - 1] + minute
+        before[period] + minute: FIRST_MINUTES[period] + minute
         for period in lengths.index
         for minute in ((0, 15, 30) if period <= 2 else (0,))
         if minute < lengths[period]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NoReturn, Protocol
 
@@ -12,7 +12,7 @@ from footy_dagster.sources import tracking
 from footy_dagster.sources.events import metrica, statsbomb, wyscout
 from footy_dagster.sources.events.feeds import FEEDS
 from footy_dagster.sources.events.source import Source
-from footy_dagster.sources.library import PROVIDER_FILE
+from footy_dagster.sources.library import named_provider
 
 
 class Provider(Protocol):
@@ -40,12 +40,6 @@ def _refuse(file: Path, provider: str) -> NoReturn:
 
 def find_sources(files: Sequence[Path]) -> list[Source]:
     """The sources among `files`, oldest first like them. A file with several hard links counts once."""
-
-    @cache
-    def named_provider(folder: Path) -> str | None:
-        mark = folder / PROVIDER_FILE
-        return mark.read_text().strip() if mark.exists() else None
-
     found: dict[str, list[Path]] = defaultdict(list)
     sources = []
     for file in files:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from footy_dagster.errors import BadFile
 from footy_dagster.freshness import digest
-from footy_dagster.sources.library import PROVIDER_FILE
+from footy_dagster.sources.library import named_provider
 from footy_dagster.sources.tracking import metrica_csv, metrica_epts
 from footy_dagster.sources.tracking.layouts import PROVIDERS, Layout, Role, classify, read_head
 from footy_dagster.sources.tracking.match import reading
@@ -61,7 +61,7 @@ def find_matches(files: Sequence[Path]) -> tuple[list[MatchFiles], list[BadFile]
     """The matches among `files` (oldest first), each from its newest whole set, and the files left over."""
     folders: dict[tuple[Path, Layout], list[_File]] = defaultdict(list)
     for path in files:
-        if kind := classify(path, _named_provider(path.parent)):
+        if kind := classify(path, _tracking_provider(path.parent)):
             folders[path.parent, kind[0]].append(_File.of(path, kind[1]))
     matches: dict[str, MatchFiles] = {}
     problems: dict[tuple[str, int], BadFile] = {}
@@ -86,9 +86,8 @@ def _carried(file: Path) -> tuple[str, int]:
     return file.name, file.stat().st_size
 
 
-def _named_provider(folder: Path) -> str | None:
-    file = folder / PROVIDER_FILE
-    name = file.read_text().strip() if file.exists() else None
+def _tracking_provider(folder: Path) -> str | None:
+    name = named_provider(folder)
     return name if name in PROVIDERS else None
 
 

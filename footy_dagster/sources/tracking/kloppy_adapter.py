@@ -17,20 +17,12 @@ from kloppy import hawkeye, pff, secondspectrum, signality, sportec, statsperfor
 from kloppy.domain import BallState, Ground, TrackingDataset, VerticalOrientation
 from kloppy.io import open_as_file
 
+from footy_dagster.actions.positions import position_group
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.catalogue import MatchFiles
 from footy_dagster.sources.tracking.layouts import read_head
-from footy_dagster.sources.tracking.match import (
-    STANDARD_PITCH,
-    Fixture,
-    Player,
-    Team,
-    TrackedMatch,
-    empty_positions,
-    position_group,
-    reading,
-    utc,
-)
+from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, empty_positions, reading, utc
 from footy_dagster.text import plain
 
 PIECE_LINES = 5000

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile, FootyError
 
-STANDARD_PITCH = (105.0, 68.0)
 LAST_PERIOD = 4
 # Anything further off the pitch is a provider's marker for "not seen".
 SURROUND_METRES = 15.0
@@ -19,13 +19,6 @@ SURROUND_METRES = 15.0
 MOST_FRAMES = 650_000
 MOST_TRACKS = 100
 KEEPER_METRES = 22.0
-
-_POSITION_WORDS = {
-    "goalkeeper": ("goalkeeper",),
-    "defender": ("back", "defender"),
-    "midfielder": ("midfield",),
-    "forward": ("forward", "wing", "striker", "attacker"),
-}
 
 
 @dataclass(frozen=True)
@@ -108,11 +101,6 @@ def reading(file: Path, what: str) -> Iterator[None]:
     except Exception as error:
         detail = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0][:200]
         raise BadFile(file, f"cannot be read as {what}: {detail or type(error).__name__}") from error
-
-
-def position_group(role: object) -> str | None:
-    text = str(role).lower()
-    return next((group for group, words in _POSITION_WORDS.items() if any(w in text for w in words)), None)
 
 
 def utc(moment: object) -> datetime | None:

@@ -10,17 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.spreadsheets import Layout, find_header
-from footy_dagster.sources.tracking.match import (
-    STANDARD_PITCH,
-    Fixture,
-    Player,
-    Team,
-    TrackedMatch,
-    empty_positions,
-    reading,
-)
+from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, empty_positions, reading
 from footy_dagster.text import plain
 
 CLOCK = Layout({"period": (), "frame": (), "time": ("Time [s]",)})

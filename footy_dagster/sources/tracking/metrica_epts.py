@@ -9,18 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from footy_dagster.actions.positions import position_group
+from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.tracking.match import (
-    STANDARD_PITCH,
-    Fixture,
-    Player,
-    Team,
-    TrackedMatch,
-    empty_positions,
-    position_group,
-    reading,
-    utc,
-)
+from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, empty_positions, reading, utc
 from footy_dagster.sources.tracking.metrica_csv import to_metres
 
 PERIOD_NAMES = ("first_half", "second_half", "first_extra_half", "second_extra_half")

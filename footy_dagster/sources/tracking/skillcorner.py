@@ -10,22 +10,15 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.clock import FIRST_MINUTES
+from footy_dagster.actions.positions import position_group
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.layouts import read_head
-from footy_dagster.sources.tracking.match import (
-    Fixture,
-    Player,
-    Team,
-    TrackedMatch,
-    empty_positions,
-    position_group,
-    reading,
-    utc,
-)
+from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, empty_positions, reading, utc
 from footy_dagster.store import sql_text
 
 # The clock at the start of each period, after a place for "no period".
-PERIOD_STARTS = np.array([0, 0, 45, 90, 105, 120]) * 60
+PERIOD_STARTS = np.array([0, *FIRST_MINUTES.values()]) * 60
 
 RECORDS = """
 create table records as

@@ -10,6 +10,7 @@ from typing import Any
 from kloppy import domain as kl
 from kloppy.exceptions import KloppyError
 
+from footy_dagster.actions.positions import position_group
 from footy_dagster.actions.spadl import PITCH_LENGTH, PITCH_WIDTH
 from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
@@ -24,7 +25,6 @@ from footy_dagster.sources.events.source import (
     misfit,
     rows_of,
 )
-from footy_dagster.sources.tracking.match import position_group
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 

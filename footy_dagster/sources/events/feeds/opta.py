@@ -11,13 +11,12 @@ from xml.etree import ElementTree
 from kloppy import opta
 from kloppy.domain import EventDataset
 
-from footy_dagster.sources.events.feeds.adapter import Match, Moment, loading, moments_of
+from footy_dagster.actions.clock import FIRST_MINUTES
+from footy_dagster.sources.events.feeds.adapter import SHOOT_OUT, Match, Moment, loading, moments_of
 from footy_dagster.sources.events.fixtures import stage_named
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 
-# The minute on the match clock at which each period starts, and the next would.
-FIRST_MINUTES = {1: 0, 2: 45, 3: 90, 4: 105, 5: 120}
 LONGEST_SILENCE = 360
 
 TACKLE, SAVE, PLAYER_RETIRED, CHALLENGE, BLOCKED_PASS = 7, 10, 20, 45, 74
@@ -49,7 +48,7 @@ def opta_match(provider: str, number: str, dataset: EventDataset) -> Match:
     moments = moments_of(dataset, _refine)
     whistles = {}
     for period in dataset.metadata.periods:
-        if period.start_timestamp and period.end_timestamp and period.id < 5:
+        if period.start_timestamp and period.end_timestamp and period.id < SHOOT_OUT:
             planned = 60 * (FIRST_MINUTES[period.id + 1] - FIRST_MINUTES[period.id])
             last = max([planned, *(moment.seconds for moment in moments if moment.period == period.id)])
             whistles[period.id] = min(period.duration.total_seconds(), last + LONGEST_SILENCE)

@@ -8,8 +8,8 @@ from typing import Any
 
 from kloppy import wyscout
 
+from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.sources.events.feeds.adapter import Match, Moment, loading, moments_of
-from footy_dagster.sources.events.feeds.opta import FIRST_MINUTES
 from footy_dagster.sources.events.source import Record
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table

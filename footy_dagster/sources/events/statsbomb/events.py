@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from footy_dagster.actions.positions import position_group
 from footy_dagster.actions.tables import PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.events.fixtures import match_row, score
@@ -25,7 +26,6 @@ from footy_dagster.sources.events.source import (
     rows_of,
 )
 from footy_dagster.sources.events.statsbomb.sheets import LAYOUT, statsbomb_id
-from footy_dagster.sources.tracking.match import position_group
 from footy_dagster.store import Rows
 from footy_dagster.tables import Table
 

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from footy_dagster.actions.calendar import knockout_stages, season_name
+from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.actions.tables import MATCHES, PLAYERS, TEAMS
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.events.fixtures import goals
@@ -98,7 +99,7 @@ def lookup(files: Sequence[Path]) -> dict[int, Record]:
 
 def _moment(minute: int, extra_time: bool) -> tuple[int, float]:
     """The period and second of a minute on the match clock. A period's first minute stands for the break."""
-    starts = (0, 45, 90, 105) if extra_time else (0, 45)
+    starts = list(FIRST_MINUTES.values())[: 4 if extra_time else 2]
     period = max(1, sum(minute > start for start in starts))
     minutes_in = minute - starts[period - 1]
     return period, 0.0 if minutes_in == 1 and period > 1 else max(minutes_in - 0.5, 0.5) * 60
