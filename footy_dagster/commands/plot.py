@@ -21,6 +21,7 @@ FIGURE_HELP = " ".join(f"{about}: {', '.join(names.split())}." for about, names 
 
 
 def plot(
+    context: typer.Context,
     figure: Annotated[Figure, typer.Argument(metavar="FIGURE", help=FIGURE_HELP)],
     names: shared.Names = None,
     out: Annotated[Path | None, typer.Option(help="A .png or .svg file. For control, also .gif or .mp4.")] = None,
@@ -39,22 +40,6 @@ def plot(
     top: shared.Top = 8,
 ) -> None:
     """Write one figure as a picture, or a span of play as an animation."""
-    from footy_dagster.reports.asking import Typed
     from footy_dagster.reports.writing import write_plot
 
-    typed = Typed(
-        names or (),
-        season,
-        competition,
-        club,
-        since,
-        until,
-        max_age,
-        position,
-        league,
-        joining,
-        top,
-        minute,
-        period,
-    )
-    typer.echo(f"Wrote {write_plot(Home.at(), figure, typed, out, seconds)}")
+    typer.echo(f"Wrote {write_plot(Home.at(), figure, shared.typed(context), out, seconds)}")

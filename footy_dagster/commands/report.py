@@ -1,13 +1,17 @@
 """footy report, and the options that it shares with footy plot."""
 
+from dataclasses import fields
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from footy_dagster.home import Home
+
+if TYPE_CHECKING:
+    from footy_dagster.reports.asking import Typed
 
 Report = StrEnum("Report", ["player", "team", "match", "replace", "compare", "talents", "fatigue"])
 
@@ -43,7 +47,16 @@ Minute = Annotated[
 Period = Annotated[int | None, typer.Option(min=1, max=4, help="The period of --minute, for stoppage time.")]
 
 
+def typed(context: typer.Context) -> "Typed":
+    """The names and the shared options, as the running command was given them."""
+    from footy_dagster.reports.asking import Typed
+
+    given = context.params | {"words": context.params["names"] or ()}
+    return Typed(**{field.name: given[field.name] for field in fields(Typed)})
+
+
 def report(
+    context: typer.Context,
     kind: Annotated[Report, typer.Argument(metavar="KIND", help=f"{', '.join(Report)}.")],
     names: Names = None,
     out: Annotated[Path | None, typer.Option(help="The .html file. By default it is named after the subject.")] = None,
@@ -61,23 +74,7 @@ def report(
     period: Period = None,
 ) -> None:
     """Write a page on a player, team or match, to send to a coach."""
-    from footy_dagster.reports.asking import Typed
     from footy_dagster.reports.writing import write_report
 
-    typed = Typed(
-        names or (),
-        season,
-        competition,
-        club,
-        since,
-        until,
-        max_age,
-        position,
-        league,
-        joining,
-        top,
-        minute,
-        period,
-    )
-    file, finding = write_report(Home.at(), kind, typed, out)
+    file, finding = write_report(Home.at(), kind, typed(context), out)
     typer.echo(f"{finding}\nWrote {file}")
