@@ -18,8 +18,8 @@ import pandas as pd
 
 from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.actions.tables import ACTIONS
-from footy_dagster.defs.events import convert_events
-from footy_dagster.defs.step import Build
+from footy_dagster.defs import events  # noqa: F401  (defines the step)
+from footy_dagster.defs.step import STEPS
 from footy_dagster.home import Home
 from footy_dagster.models import REFERENCE
 from footy_dagster.ratings import folds
@@ -38,10 +38,11 @@ SEASON_SIZES = (2, 3, 10, 40)
 def sample_actions() -> pd.DataFrame:
     files = Path(kloppy.__file__).parent / "tests" / "files"
     with tempfile.TemporaryDirectory() as folder:
-        build = Build("events", Home.at(folder), Settings(), False, "", "", lambda note: None)
+        build, _ = STEPS["events"].prepare(Home.at(folder), Settings())
+        build.log = lambda note: None
         build.home.create()
         intake.add(build.home, [file for pattern in SAMPLES for file in files.glob(pattern)])
-        convert_events(build)
+        STEPS["events"].work(build)
         return build.store.read(ACTIONS)
 
 

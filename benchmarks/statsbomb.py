@@ -18,8 +18,8 @@ from pathlib import Path
 import kloppy
 from kloppy import statsbomb
 
-from footy_dagster.defs.events import convert_events
-from footy_dagster.defs.step import Build
+from footy_dagster.defs import events  # noqa: F401  (defines the step)
+from footy_dagster.defs.step import STEPS
 from footy_dagster.home import Home
 from footy_dagster.settings import Settings
 
@@ -64,12 +64,13 @@ def main() -> None:
     warnings.simplefilter("ignore")
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 3500
     with tempfile.TemporaryDirectory() as folder:
-        build = Build("events", Home.at(folder), Settings(), False, "", "", lambda note: None)
+        build, _ = STEPS["events"].prepare(Home.at(folder), Settings())
+        build.log = lambda note: None
         build.home.create()
         put_matches(build.home, 1, range(count - 10))
-        first = seconds(lambda: convert_events(build))
+        first = seconds(lambda: STEPS["events"].work(build))
         put_matches(build.home, 4, range(count - 10, count))
-        more = seconds(lambda: convert_events(build))
+        more = seconds(lambda: STEPS["events"].work(build))
     print(f"{count - 10} matches: {first:.1f} s, {1000 * first / (count - 10):.0f} ms each")
     print(f"Ten more: {more:.1f} s")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")

@@ -9,18 +9,16 @@ from footy_dagster.errors import FootyError
 from footy_dagster.freshness import code_digest
 
 WAIT_SECONDS = 20
+# All that the jobs rest on. A worker must have the same.
+JOB_CODE = ("control", "sources/tracking", "sources/spreadsheets.py", "actions", "text.py")
 
 Result = TypeVar("Result")
-
-
-def _code() -> str:
-    return code_digest("control", "sources/tracking")
 
 
 def _on_worker(job: Callable[[], Result], shared: Path, code: str) -> Result:
     if not shared.is_dir():
         raise FootyError(f"A worker cannot see {shared}. Every worker needs the home at that same path.")
-    if _code() != code:
+    if code_digest(*JOB_CODE) != code:
         raise FootyError("A worker has another version of footy. Install the same one on all of them.")
     return job()
 
@@ -50,7 +48,8 @@ def run_jobs(
             raise FootyError(f"The dask scheduler at {cluster} has no workers.") from None
         # Bound beforehand, or dask would search the arguments for tasks of its own.
         futures = {
-            client.submit(partial(_on_worker, job, shared, _code()), pure=False): name for name, job in jobs.items()
+            client.submit(partial(_on_worker, job, shared, code_digest(*JOB_CODE)), pure=False): name
+            for name, job in jobs.items()
         }
         for future in distributed.as_completed(futures, loop=client.loop):
             yield futures[future], future.result()

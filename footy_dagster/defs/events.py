@@ -38,7 +38,14 @@ def _name(build: Build, seasons: "Seasons", part: str, notes: dict[str, Any]) ->
         stamp.save(build.store.file(table, part) for table in NAMED)
 
 
-def convert_events(build: Build) -> None:
+@step(
+    writes=[*ASSEMBLED, *NAMED, tables.EVENT_PROBLEMS],
+    group="events",
+    code=["sources/events", "sources/tracking", "sources/spreadsheets.py", "actions", "text.py"],
+    files=raw_files,
+)
+def events(build: Build) -> None:
+    """Reads each new event file, and turns each season that it touches into SPADL actions and minutes."""
     from footy_dagster.sources.events import find_sources
     from footy_dagster.sources.events.readings import Readings
     from footy_dagster.sources.events.seasons import Seasons
@@ -55,14 +62,3 @@ def convert_events(build: Build) -> None:
         build.store.keep_parts(table, seasons.parts)
     build.store.write(tables.EVENT_PROBLEMS, rows_of(tables.EVENT_PROBLEMS, sorted(problems, key=str)))
     build.store.keep_parts(tables.EVENT_PROBLEMS, ["all"])
-
-
-@step(
-    writes=[*ASSEMBLED, *NAMED, tables.EVENT_PROBLEMS],
-    group="events",
-    code=["sources/events", "sources/tracking", "actions"],
-    files=raw_files,
-)
-def events(build: Build) -> None:
-    """Reads each new event file, and turns each season that it touches into SPADL actions and minutes."""
-    convert_events(build)

@@ -22,6 +22,8 @@ CODE = [
     "sources/results.py",
     "sources/club_facts.py",
     "sources/judgments.py",
+    "text.py",
+    "settings.py",  # It has the default places of a league.
 ]
 
 

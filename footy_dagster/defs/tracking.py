@@ -10,14 +10,14 @@ import pandas as pd
 
 from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS, TEAMS
 from footy_dagster.control import tables
-from footy_dagster.control.cluster import run_jobs
+from footy_dagster.control.cluster import JOB_CODE, run_jobs
 from footy_dagster.defs.partitions import TRACKED_MATCHES
 from footy_dagster.defs.step import Build, step
 from footy_dagster.freshness import Stamp
 from footy_dagster.sources.library import raw_files
 from footy_dagster.tables import Table
 
-by_match = partial(step, group="tracking", partitions=TRACKED_MATCHES)
+by_match = partial(step, group="tracking", code=JOB_CODE, partitions=TRACKED_MATCHES)
 MOTION = [tables.TRACKED_MATCHES, tables.TRACKS, tables.TRACKED_FRAMES, tables.TRACK_POSITIONS]
 REFERENCE_TRACKING = "the reference surface, fitted on one match of SkillCorner's open data"
 
@@ -64,7 +64,6 @@ def _stamp(build: Build, match_id: str, other_files: Sequence[Path] = (), *extra
 
 @by_match(
     writes=[*tables.READ_TABLES, tables.TRACKING_PROBLEMS],
-    code=["sources/tracking", "sources/spreadsheets.py", "control"],
     files=raw_files,
 )
 def tracking(build: Build) -> None:
@@ -85,7 +84,7 @@ def tracking(build: Build) -> None:
     build.store.write(tables.TRACKING_PROBLEMS, pd.DataFrame(rows, columns=tables.TRACKING_PROBLEMS.columns))
 
 
-@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL], code=["control"])
+@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL])
 def pitch_control(build: Build) -> None:
     """Stores a control surface for every frame in built/tensors, and each surface's mean."""
     store, model, cells = build.store, build.settings.control.model, build.settings.control.cells
@@ -107,7 +106,7 @@ def pitch_control(build: Build) -> None:
     reads=[*MOTION, MATCHES, ACTIONS],
     writes=[tables.PITCH_VALUE, tables.PITCH_VALUE_METRICS],
     group="tracking",
-    code=["control", "reference/pitch_value", "reference/expected_threat"],
+    code=[*JOB_CODE, "reference/pitch_value", "reference/expected_threat"],
     settings=["control"],
     fits=True,
 )
@@ -136,7 +135,7 @@ def pitch_value(build: Build) -> None:
     store.write(tables.PITCH_VALUE_METRICS, metrics)
 
 
-@by_match(reads=[*MOTION, tables.PITCH_VALUE], writes=tables.SPACE_TABLES, code=["control"])
+@by_match(reads=[*MOTION, tables.PITCH_VALUE], writes=tables.SPACE_TABLES)
 def space(build: Build) -> None:
     """Measures the space that each player owns, wins, loses and makes, and each team's control by zone."""
     store, model = build.store, build.settings.control.model
@@ -154,7 +153,6 @@ def space(build: Build) -> None:
 @by_match(
     reads=[*tables.READ_TABLES, MATCHES, TEAMS, PLAYERS, ACTIONS],
     writes=[tables.FIXTURE_LINKS, tables.ACTION_LINKS, tables.LINK_PROBLEMS],
-    code=["control"],
 )
 def action_links(build: Build) -> None:
     """Links tracked matches to their events, and each action to its frame."""

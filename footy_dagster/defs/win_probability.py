@@ -22,7 +22,7 @@ WRITES = [WIN_PROBABILITY, WIN_PROBABILITY_WEIGHTS, WIN_PROBABILITY_METRICS, WIN
     reads=READS,
     writes=WRITES,
     group="pressure",
-    code=["pressure/win_probability", "evaluation.py", "reference/win_probability"],
+    code=["pressure/win_probability", "actions/clock.py", "evaluation.py", "reference/win_probability"],
     fits=True,
 )
 def win_probability(build: Build) -> None:

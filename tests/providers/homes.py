@@ -6,12 +6,13 @@ from pathlib import Path
 import kloppy
 
 from footy_dagster.actions import tables
-from footy_dagster.defs.events import convert_events
-from footy_dagster.defs.step import Build
+from footy_dagster.defs import events  # noqa: F401  (defines the step)
+from footy_dagster.defs.step import STEPS
 from footy_dagster.home import Home
 from footy_dagster.settings import Settings
 from footy_dagster.sources import intake
 
+EVENTS = STEPS["events"]
 SAMPLES = Path(kloppy.__file__).parent / "tests" / "files"
 TABLES = [table for table in vars(tables).values() if isinstance(table, tables.Table)]
 
@@ -30,7 +31,8 @@ class Club:
     def __init__(self, root):
         self.root, self.home, self.log = root, Home.at(root / "home"), []
         self.home.create()
-        self.step = Build("events", self.home, Settings(), False, "code", "version", self.log.append)
+        self.step, _ = EVENTS.prepare(self.home, Settings())
+        self.step.log = self.log.append
 
     def add(self, files, folder="drop", provider=None):
         save(self.root / folder, files)
@@ -39,7 +41,7 @@ class Club:
 
     def build(self):
         self.log.clear()
-        convert_events(self.step)
+        EVENTS.work(self.step)
         return self
 
     def rows(self, query):
