@@ -1,10 +1,8 @@
-import dagster as dg
 import numpy as np
 import pandas as pd
 import pytest
 
 from footy_dagster.defs.estimates import estimates
-from footy_dagster.defs.resources import HomeResource
 from footy_dagster.estimates import slopes, tables
 from footy_dagster.estimates.estimate import estimate
 from footy_dagster.estimates.spells import read_records
@@ -12,6 +10,7 @@ from footy_dagster.home import Home
 from footy_dagster.store import Store
 from tests.estimates import homes
 from tests.running import query
+from tests.steps import materialise
 
 SHINER, CHOKER, FRONT_RUNNER = "p-03", "p-17", "p-26"
 
@@ -99,7 +98,7 @@ def test_in_a_tiny_home_everyone_has_a_row_and_nobody_a_verdict(tmp_path, matche
 
 
 def test_an_empty_home_builds(tmp_path):
-    dg.materialize([estimates], resources={"home": HomeResource(root=str(tmp_path))})
+    materialise(Home.at(tmp_path), [estimates])
     store = Store(Home.at(tmp_path).tables)
     assert store.files(tables.PRESSURE_EFFECTS)
     assert store.read(tables.PRESSURE_EFFECTS).empty

@@ -1,14 +1,13 @@
-import dagster as dg
 import pandas as pd
 
 from footy_dagster.actions.tables import MATCHES, TEAMS
 from footy_dagster.defs import pregame
-from footy_dagster.defs.resources import HomeResource
 from footy_dagster.home import Home
 from footy_dagster.pressure.pregame import tables
 from footy_dagster.pressure.pregame.inputs import read_inputs
 from footy_dagster.store import Store
 from tests.pregame.leagues import build, club_names, event_tables, season
+from tests.steps import materialise
 
 
 def test_the_steps_build_around_bad_files_with_or_without_matches(tmp_path):
@@ -19,15 +18,14 @@ def test_the_steps_build_around_bad_files_with_or_without_matches(tmp_path):
     (batch / "bad.csv").write_text("date,home,away,hg,ag\n")
     home.judgments_file.write_text("not judgments\n")
 
-    def materialise():
+    def pressures():
         steps = [pregame.pregame_features, pregame.pregame_pressure]
-        dg.materialize(steps, resources={"home": HomeResource(root=str(tmp_path))})
-        return store.read(tables.PREGAME_PRESSURE)
+        return materialise(home, steps).read(tables.PREGAME_PRESSURE)
 
-    assert materialise().empty
+    assert pressures().empty
     for table, rows in zip((MATCHES, TEAMS), event_tables(season(club_names(6), 2020), simulated=True), strict=True):
         store.write(table, rows)
-    rated = materialise()
+    rated = pressures()
     assert len(rated) == 60
     assert rated["pressure"].between(0.25, 1).all()
     assert rated["last_season_position"].notna().all()

@@ -5,7 +5,6 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import dagster as dg
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,13 +12,12 @@ import pytest
 from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS, TEAMS
 from footy_dagster.control import cluster, read_control, tables
 from footy_dagster.defs import tracking
-from footy_dagster.defs.partitions import all_partitions
-from footy_dagster.defs.resources import HomeResource
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.errors import FootyError
 from footy_dagster.home import Home
 from footy_dagster.store import Store
 from tests.running import query
+from tests.steps import materialise
 from tests.tracking.scripted import seen, write_metrica, write_skillcorner
 
 STEPS = [
@@ -32,12 +30,7 @@ STEPS = [
 
 
 def build(home, **options):
-    home.create()
-    with dg.DagsterInstance.ephemeral() as instance:
-        resources = {"home": HomeResource(root=str(home.root), **options)}
-        quiet = {"loggers": {"console": {"config": {"log_level": "ERROR"}}}}
-        dg.materialize(STEPS, quiet, resources=resources, instance=instance, tags=all_partitions(home, instance))
-    return Store(home.tables)
+    return materialise(home, STEPS, **options)
 
 
 def written(home):

@@ -1,10 +1,7 @@
 import subprocess
 import sys
 
-import dagster as dg
-
 from footy_dagster.actions.tables import MATCHES
-from footy_dagster.defs.resources import HomeResource
 from footy_dagster.defs.win_probability import win_probability
 from footy_dagster.demo.league import write_league
 from footy_dagster.home import Home
@@ -12,6 +9,7 @@ from footy_dagster.models import REFERENCE_DATA
 from footy_dagster.pressure.win_probability.tables import WIN_PROBABILITY, WIN_PROBABILITY_METRICS
 from footy_dagster.sources.intake import add
 from footy_dagster.store import Store
+from tests.steps import materialise
 
 BUILD = """
 import sys
@@ -40,5 +38,4 @@ def test_a_small_home_takes_the_reference_model_without_importing_pymc(tmp_path)
 
 
 def test_a_home_with_no_events_builds(tmp_path):
-    assert dg.materialize([win_probability], resources={"home": HomeResource(root=str(tmp_path))}).success
-    assert Store(Home.at(tmp_path).tables).read(WIN_PROBABILITY).empty
+    assert materialise(Home.at(tmp_path), [win_probability]).read(WIN_PROBABILITY).empty
