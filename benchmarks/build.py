@@ -76,7 +76,7 @@ def prepare_events(home: Home) -> float:
     import numpy as np
 
     from footy_dagster.actions.tables import ACTIONS
-    from footy_dagster.defs import events  # noqa: F401 (registers the step)
+    from footy_dagster.defs.events import events as events_asset  # noqa: F401 (registers the step)
     from footy_dagster.defs.step import STEPS
     from footy_dagster.ratings.features import Situation, as_matrix
     from footy_dagster.ratings.labels import goals_ahead

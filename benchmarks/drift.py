@@ -18,7 +18,7 @@ import pandas as pd
 
 from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.actions.tables import ACTIONS
-from footy_dagster.defs import events  # noqa: F401  (defines the step)
+from footy_dagster.defs.events import events as events_asset  # noqa: F401 (registers the step)
 from footy_dagster.defs.step import STEPS
 from footy_dagster.home import Home
 from footy_dagster.models import REFERENCE

@@ -18,7 +18,7 @@ from pathlib import Path
 import kloppy
 from kloppy import statsbomb
 
-from footy_dagster.defs import events  # noqa: F401  (defines the step)
+from footy_dagster.defs.events import events as events_asset  # noqa: F401 (registers the step)
 from footy_dagster.defs.step import STEPS
 from footy_dagster.home import Home
 from footy_dagster.settings import Settings

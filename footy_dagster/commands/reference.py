@@ -14,7 +14,7 @@ from footy_dagster.home import Home
 def reference(
     folder: Annotated[Path, typer.Argument(help="Where to write them: footy_dagster/reference, in a checkout.")],
 ) -> None:
-    """For developers: fit the shipped reference models on this home, which holds the open Wyscout and SkillCorner data."""
+    """For developers: fit the shipped reference models on this home's open Wyscout and SkillCorner data."""
     import numpy as np
 
     from footy_dagster.actions.tables import MATCHES, PERIODS
