@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -103,6 +104,14 @@ def test_skillcorner_keeps_players_and_leaves_out_referees_markers_and_empty_fra
     np.testing.assert_allclose(match.ball, [(51, 32), (np.nan, np.nan)])
     np.testing.assert_allclose(match.seconds, [0, 0.2])
     assert list(match.possession) == [-1, -1]
+
+
+@pytest.mark.parametrize("name", ["2019/2020", "2019/20", "2019-2020"])
+def test_skillcorner_seasons_are_named_as_those_of_event_data(tmp_path, name):
+    metadata, _ = write_skillcorner(tmp_path, [BOTH])
+    edition = {"competition_edition": {"season": {"name": name}}}
+    metadata.write_text(json.dumps(json.loads(metadata.read_text()) | edition))
+    assert read_folder(tmp_path).fixture.season == "2019/20"
 
 
 def test_unidentified_players_count_for_their_team_and_are_never_joined_into_one_run(tmp_path):

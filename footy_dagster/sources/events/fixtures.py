@@ -3,13 +3,10 @@
 import re
 from datetime import UTC, datetime
 
-import pandas as pd
-
-from footy_dagster.actions.calendar import season_name
+from footy_dagster.actions.calendar import season_named
 from footy_dagster.sources.events.source import Record
 
 UNKNOWN_COMPETITION = "Unknown competition"
-UNKNOWN_SEASON = "unknown"
 MOST_GOALS = 99
 
 # The first that fits counts.
@@ -27,15 +24,6 @@ STAGE_WORDS = {
 def stage_named(text: str | None) -> str | None:
     """A cup's stage, or None for a league's "Regular Season"."""
     return next((name for name, words in STAGE_WORDS.items() if re.search(words, text or "", re.I)), None)
-
-
-def season_named(text: str | None, kickoff: datetime | None) -> str:
-    """ "2017/18" for "Season 2017/2018" or "17/18", and "2018" for "2018". The date stands in for no name."""
-    if years := re.search(r"(\d\d)?(\d\d) ?[/-] ?(?:\d\d)?(\d\d)\b", text or ""):
-        return f"{years[1] or 20}{years[2]}/{years[3]}"
-    if year := re.search(r"\b\d{4}\b", text or ""):
-        return year[0]
-    return season_name(pd.Series([kickoff])) if kickoff else UNKNOWN_SEASON
 
 
 def goals(count: int) -> int:

@@ -10,6 +10,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from footy_dagster.actions.calendar import season_named
 from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.actions.positions import position_group
 from footy_dagster.errors import BadFile
@@ -68,7 +69,7 @@ def _fixture(match: dict[str, Any]) -> Fixture:
         away,
         (float(match["pitch_length"]), float(match["pitch_width"])),
         competition=(edition.get("competition") or {}).get("name"),
-        season=season and season.replace("/20", "/"),
+        season=season and season_named(season, None),
         kickoff=utc(match.get("date_time")),
     )
 
