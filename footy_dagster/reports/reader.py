@@ -6,6 +6,8 @@ from datetime import date
 import duckdb
 import pandas as pd
 
+from footy_dagster.store import sql_text
+
 Value = str | float | date | list[str] | None
 
 
@@ -13,7 +15,7 @@ def literal(value: Value) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, str | date):
-        return "'" + str(value).replace("'", "''") + "'"
+        return sql_text(value)
     return "null" if value is None else repr(float(value)).removesuffix(".0")
 
 
