@@ -10,14 +10,14 @@ import pandas as pd
 
 from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS, TEAMS
 from footy_dagster.control import tables
-from footy_dagster.control.cluster import run_jobs
+from footy_dagster.control.cluster import JOB_CODE, run_jobs
 from footy_dagster.defs.partitions import TRACKED_MATCHES
 from footy_dagster.defs.step import Build, step
 from footy_dagster.freshness import Stamp
 from footy_dagster.sources.library import raw_files
 from footy_dagster.tables import Table
 
-by_match = partial(step, group="tracking", partitions=TRACKED_MATCHES)
+by_match = partial(step, group="tracking", code=JOB_CODE, partitions=TRACKED_MATCHES)
 MOTION = [tables.TRACKED_MATCHES, tables.TRACKS, tables.TRACKED_FRAMES, tables.TRACK_POSITIONS]
 REFERENCE_TRACKING = "the reference surface, fitted on one match of SkillCorner's open data"
 
@@ -64,7 +64,6 @@ def _stamp(build: Build, match_id: str, other_files: Sequence[Path] = (), *extra
 
 @by_match(
     writes=[*tables.READ_TABLES, tables.TRACKING_PROBLEMS],
-    code=["sources/tracking", "sources/spreadsheets.py", "control"],
     files=raw_files,
 )
 def tracking(build: Build) -> None:
@@ -85,7 +84,7 @@ def tracking(build: Build) -> None:
     build.store.write(tables.TRACKING_PROBLEMS, pd.DataFrame(rows, columns=tables.TRACKING_PROBLEMS.columns))
 
 
-@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL], code=["control"])
+@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL])
 def pitch_control(build: Build) -> None:
     """Stores a control surface for every frame in built/tensors, and each surface's mean."""
     store, model, cells = build.store, build.settings.control.model, build.settings.control.cells
@@ -108,7 +107,7 @@ def pitch_control(build: Build) -> None:
     reads=[*MOTION, MATCHES, ACTIONS],
     writes=[tables.PITCH_VALUE, tables.PITCH_VALUE_METRICS],
     group="tracking",
-    code=["control", "reference/pitch_value", "reference/expected_threat"],
+    code=[*JOB_CODE, "reference/pitch_value", "reference/expected_threat"],
     settings=["control"],
     fits=True,
 )
@@ -116,8 +115,9 @@ def pitch_value(build: Build) -> None:
     """What each place is worth: learned from where defenders stand, or expected threat from the actions."""
     store, rows, metrics = build.store, tables.PITCH_VALUE.empty(), tables.PITCH_VALUE_METRICS.empty()
     if store.parts(tables.TRACKED_MATCHES):
-        from footy_dagster.control import value, value_models
-        from footy_dagster.reports.asset_pictures import value_figure
+        from footy_dagster.control.value import models as value_models
+        from footy_dagster.control.value.lookup import surface_rows
+        from footy_dagster.reports.figures.assets import value_figure
 
         if build.settings.control.value == "threat":
             matches = list(store.read(MATCHES)["match_id"])
@@ -130,13 +130,13 @@ def pitch_value(build: Build) -> None:
             model = build.model("pitch_value", keys, 1, partial(value_models.fit_learned, store, matches))
             surface, metrics = value_models.load_learned(model.folder)
             metrics["trained_on"] = REFERENCE_TRACKING if model.is_reference else model.trained_on
-        rows = value.surface_rows(surface)
+        rows = surface_rows(surface)
         build.show(tables.PITCH_VALUE, value_figure(rows))
     store.write(tables.PITCH_VALUE, rows)
     store.write(tables.PITCH_VALUE_METRICS, metrics)
 
 
-@by_match(reads=[*MOTION, tables.PITCH_VALUE], writes=tables.SPACE_TABLES, code=["control"])
+@by_match(reads=[*MOTION, tables.PITCH_VALUE], writes=tables.SPACE_TABLES)
 def space(build: Build) -> None:
     """Measures the space that each player owns, wins, loses and makes, and each team's control by zone."""
     store, model = build.store, build.settings.control.model
@@ -154,11 +154,10 @@ def space(build: Build) -> None:
 @by_match(
     reads=[*tables.READ_TABLES, MATCHES, TEAMS, PLAYERS, ACTIONS],
     writes=[tables.FIXTURE_LINKS, tables.ACTION_LINKS, tables.LINK_PROBLEMS],
-    code=["control"],
 )
 def action_links(build: Build) -> None:
     """Links tracked matches to their events, and each action to its frame."""
-    from footy_dagster.control.fixtures import link_fixtures
+    from footy_dagster.control.linking.fixtures import link_fixtures
 
     store, model = build.store, build.settings.control.model
     teams = pd.concat([store.read(TEAMS), store.read(tables.TRACKED_TEAMS)])

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.reports import wording
 from footy_dagster.reports.figures.style import (
     BLUE,
@@ -18,6 +19,7 @@ from footy_dagster.reports.figures.style import (
     INK,
     MUTED,
     RED,
+    STRIPE,
     YELLOW,
     Look,
     fitted,
@@ -123,11 +125,11 @@ def match_story(
     for side, colour, dashes in (("home", BLUE, "-"), ("away", RED, (0, (4, 1)))):
         pressure.step(x, held[side], where="post", color=colour, linewidth=1.8, linestyle=dashes)
     top = 1.25 * max(held["home"].max(), held["away"].max(), high)
-    pressure.axhspan(high, top, color="#f5f6f8", zorder=0)
+    pressure.axhspan(high, top, color=STRIPE, zorder=0)
     pressure.text(0.006, 0.97, "High pressure", transform=pressure.transAxes, va="top", color=MUTED, fontsize=9.5)
     pressure.set(ylim=(-0.02 * top, top), ylabel="Pressure", xlabel="Minute")
     ticks = {
-        before[period] + minute: wording.PERIOD_STARTS[period - 1] + minute
+        before[period] + minute: FIRST_MINUTES[period] + minute
         for period in lengths.index
         for minute in ((0, 15, 30) if period <= 2 else (0,))
         if minute < lengths[period]
