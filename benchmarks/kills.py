@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -37,7 +38,8 @@ def kill_after(home: Home, stages: int, seconds: float) -> str:
     finished = (stage[1] for line in process.stdout if (stage := STAGE.fullmatch(line.rstrip())))
     last = [next(finished) for _ in range(stages)][-1]
     time.sleep(seconds)
-    os.killpg(process.pid, signal.SIGKILL)
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
     process.wait()
     return last
 
@@ -58,7 +60,7 @@ def main() -> None:
         with duckdb.connect(home.warehouse, read_only=True) as reader:
             for kill in range(KILLS):
                 # The last kills fall all along dbt's run, the sealing of its file and the switch of the link.
-                stages, seconds = (kill + 1, chance.uniform(0, 0.4)) if kill < 13 else (14, 1.5 * (kill - 12.5))
+                stages, seconds = (kill + 1, chance.uniform(0, 0.4)) if kill < 13 else (14, 0.9 * (kill - 12.5))
                 stage = kill_after(home, stages, seconds)
                 found = contents(home.warehouse)
                 assert found in (old, new)

@@ -54,13 +54,12 @@ class Store:
 
     def write(self, table: Table, rows: Rows, part: str = "all") -> None:
         """Write exactly the table's columns, in its types. NaN in a data frame is stored as null."""
-        casts = ", ".join(f'"{column}"::{kind} as "{column}"' for column, kind in table.types.items())
         with duckdb.connect() as connection, replacing(self.file(table, part)) as draft:
             if isinstance(rows, pd.DataFrame):
                 rows = connection.from_df(rows) if len(rows) else connection.sql(table.empty_query)
             elif isinstance(rows, pa.Table):
                 rows = connection.from_arrow(rows)
-            rows.select(casts).write_parquet(str(draft))
+            rows.select(table.casts).write_parquet(str(draft))
 
     def keep_parts(self, table: Table, parts: Collection[str]) -> None:
         for part in set(self.parts(table)) - set(parts):

@@ -23,6 +23,11 @@ class Table:
         return list(self.types)
 
     @property
+    def casts(self) -> str:
+        """A select list that gives exactly the table's columns, in its types."""
+        return ", ".join(f'"{column}"::{kind} as "{column}"' for column, kind in self.types.items())
+
+    @property
     def empty_query(self) -> str:
         nulls = ", ".join(f'null::{kind} as "{column}"' for column, kind in self.types.items())
         return f"select {nulls} limit 0"

@@ -17,6 +17,7 @@ A partitioned step always runs, over `build.partition_keys`, and skips that way.
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -103,7 +104,7 @@ class Step:
     def prepare(self, home: Home, settings: Settings) -> tuple[Build, Stamp]:
         """The step's Build, and the stamp of its work as a whole."""
         code = code_digest(*self.code, inspect.getfile(self.work))
-        version = digest(code, [getattr(settings, section) for section in self.settings])
+        version = digest(code, [attrgetter(name)(settings) for name in self.settings])
         build = Build(self.name, home, settings, code, version)
         inputs = [file for table in self.reads for file in build.store.files(table)]
         inputs += self.files(home) if self.files else ()

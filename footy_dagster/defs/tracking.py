@@ -84,11 +84,11 @@ def tracking(build: Build) -> None:
     build.store.write(tables.TRACKING_PROBLEMS, pd.DataFrame(rows, columns=tables.TRACKING_PROBLEMS.columns))
 
 
-@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL])
+@by_match(reads=MOTION, writes=[tables.FRAME_CONTROL], settings=["control.model", "control.cells"])
 def pitch_control(build: Build) -> None:
     """Stores a control surface for every frame in built/tensors, and each surface's mean."""
     store, model, cells = build.store, build.settings.control.model, build.settings.control.cells
-    stamps = {key: _stamp(build, key, (), model, cells) for key in store.parts(tables.TRACKED_MATCHES)}
+    stamps = {key: _stamp(build, key) for key in store.parts(tables.TRACKED_MATCHES)}
     tensors = {match_id: build.home.tensor(match_id) for match_id in stamps}
     _update(
         build,
@@ -108,7 +108,7 @@ def pitch_control(build: Build) -> None:
     writes=[tables.PITCH_VALUE, tables.PITCH_VALUE_METRICS],
     group="tracking",
     code=[*JOB_CODE, "reference/pitch_value", "reference/expected_threat"],
-    settings=["control"],
+    settings=["control.value"],
     fits=True,
 )
 def pitch_value(build: Build) -> None:
@@ -136,12 +136,16 @@ def pitch_value(build: Build) -> None:
     store.write(tables.PITCH_VALUE_METRICS, metrics)
 
 
-@by_match(reads=[*MOTION, tables.PITCH_VALUE], writes=tables.SPACE_TABLES)
+@by_match(
+    reads=[*MOTION, tables.PITCH_VALUE],
+    writes=tables.SPACE_TABLES,
+    settings=["control.model", "control.gain_threshold"],
+)
 def space(build: Build) -> None:
     """Measures the space that each player owns, wins, loses and makes, and each team's control by zone."""
     store, model = build.store, build.settings.control.model
     value, threshold = store.files(tables.PITCH_VALUE), build.settings.control.gain_threshold
-    stamps = {key: _stamp(build, key, value, model, threshold) for key in store.parts(tables.TRACKED_MATCHES)}
+    stamps = {key: _stamp(build, key, value) for key in store.parts(tables.TRACKED_MATCHES)}
     _update(
         build,
         "Measuring space in",
@@ -154,6 +158,7 @@ def space(build: Build) -> None:
 @by_match(
     reads=[*tables.READ_TABLES, MATCHES, TEAMS, PLAYERS, ACTIONS],
     writes=[tables.FIXTURE_LINKS, tables.ACTION_LINKS, tables.LINK_PROBLEMS],
+    settings=["control.model"],
 )
 def action_links(build: Build) -> None:
     """Links tracked matches to their events, and each action to its frame."""
@@ -167,8 +172,6 @@ def action_links(build: Build) -> None:
     with store.connect(ACTIONS, PLAYERS, tables.FIXTURE_LINKS) as connection:
         digests = dict(connection.sql(LINKED_ACTIONS_DIGESTS).fetchall())
     pairs = {str(match_id): rows for match_id, rows in links.groupby("match_id")}
-    stamps = {
-        key: _stamp(build, key, [store.file(tables.TRACKED_PLAYERS, key)], model, digests.get(key)) for key in pairs
-    }
+    stamps = {key: _stamp(build, key, [store.file(tables.TRACKED_PLAYERS, key)], digests.get(key)) for key in pairs}
     writes = [tables.ACTION_LINKS, tables.LINK_PROBLEMS]
     _update(build, "Linking actions in", stamps, lambda key: _job("link", store, pairs[key], model), writes)

@@ -131,8 +131,7 @@ def as_arrow(table: Table, rows: Rows) -> pa.Table:
     if isinstance(rows, pd.DataFrame):
         rows = database().cursor().from_df(rows) if len(rows) else rows_of(table, [])
     if isinstance(rows, duckdb.DuckDBPyRelation):
-        rows = rows.select(", ".join(f'"{name}"::{kind} as "{name}"' for name, kind in table.types.items()))
-        rows = rows.to_arrow_table()
+        rows = rows.select(table.casts).to_arrow_table()
     return rows.select(table.columns).cast(arrow_schema(table))
 
 
