@@ -39,7 +39,7 @@ def finished_snapshot(home: Home) -> Path | None:
     """The snapshot that holds the stored tables as they are now, unless someone is writing to it."""
     stamp = _stamp(home)
     snapshot = home.root / stamp.notes["snapshot"] if stamp.fresh else None
-    return None if snapshot is None or snapshots.is_in_use(snapshot) else snapshot
+    return None if snapshot is None or snapshots.is_in_use(home, snapshot) else snapshot
 
 
 def _build(home: Home) -> dict[str, dict[str, Any]]:

@@ -50,20 +50,26 @@ def seal(home: Home, database: Path) -> Path:
     return draft.rename(home.snapshots / _new_name()) / FILE_NAME
 
 
-def is_in_use(database: Path) -> bool:
+def is_in_use(home: Home, database: Path) -> bool:
     """Whether someone has it open for writing, or left changes in its log."""
     try:
         duckdb.connect(database, read_only=True).close()
     except duckdb.Error:
         return True
-    return database.with_name(LOG_NAME).exists()
+    is_published = database == home.warehouse.resolve()
+    return database.with_name(LOG_NAME).exists() or (is_published and _stray_log(home).exists())
 
 
-def _is_untouched(snapshot: Path) -> bool:
+def _stray_log(home: Home) -> Path:
+    """Older clients put their log beside the link, where it would be replayed into the next snapshot."""
+    return home.root / LOG_NAME
+
+
+def _is_untouched(home: Home, snapshot: Path) -> bool:
     database = snapshot / FILE_NAME
     if not database.exists():
         return True
-    return not is_in_use(database) and _checksum(database) == (snapshot / CHECKSUM_NAME).read_text()
+    return not is_in_use(home, database) and _checksum(database) == (snapshot / CHECKSUM_NAME).read_text()
 
 
 def publish(home: Home, database: Path) -> None:
@@ -76,16 +82,17 @@ def publish(home: Home, database: Path) -> None:
         previous = home.snapshots / f"{KEPT_PREFIX}{_new_name()}" / FILE_NAME
         previous.parent.mkdir()
         previous.hardlink_to(home.warehouse)
-    # Older clients put their log beside the link, where it would be replayed into the new snapshot.
-    if (home.root / LOG_NAME).exists() and previous.exists():
-        (home.root / LOG_NAME).rename(previous.with_name(LOG_NAME))
+    if _stray_log(home).exists() and previous.exists():
+        _stray_log(home).rename(previous.with_name(LOG_NAME))
+    elif _stray_log(home).exists():
+        _stray_log(home).rename(home.snapshots / f"{KEPT_PREFIX}{_new_name()}.wal")
     link = home.built / "link"
     link.unlink(missing_ok=True)
     link.symlink_to(database.relative_to(home.root))
     link.replace(home.warehouse)
     # The previous one stays, for a reader who followed the link a moment ago.
     for snapshot in home.snapshots.glob("[0-9]*/"):
-        if snapshot not in (database.parent, previous.parent) and _is_untouched(snapshot):
+        if snapshot not in (database.parent, previous.parent) and _is_untouched(home, snapshot):
             (snapshot / FILE_NAME).unlink(missing_ok=True)
             shutil.rmtree(snapshot)
 
@@ -93,4 +100,4 @@ def publish(home: Home, database: Path) -> None:
 def kept(home: Home) -> list[Path]:
     """The older snapshots that someone changed, or still has open for writing. They are never cleared away."""
     older = [file for file in sorted(home.snapshots.glob(f"*/{FILE_NAME}")) if file != home.warehouse.resolve()]
-    return [file for file in older if file.parent.name.startswith(KEPT_PREFIX) or not _is_untouched(file.parent)]
+    return [file for file in older if file.parent.name.startswith(KEPT_PREFIX) or not _is_untouched(home, file.parent)]

@@ -8,8 +8,9 @@ import pytest
 
 from footy_dagster.defs.definitions import defs
 from footy_dagster.defs.step import stored_tables
+from footy_dagster.home import Home
 from footy_dagster.store import Store
-from footy_dagster.warehouse import dbt
+from footy_dagster.warehouse import dbt, snapshots
 from tests.running import footy, query
 
 
@@ -96,3 +97,26 @@ assert not {heavy} & set(sys.modules)
 from footy_dagster.control import pitch_control
 assert 'dagster' not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_log_that_an_older_client_left_beside_the_link_stays_with_its_own_snapshot(tmp_path):
+    home = Home.at(tmp_path)
+    home.create()
+
+    def sealed():
+        with duckdb.connect(home.built / "new.duckdb") as new:
+            new.execute("create table numbers as select 1 as number")
+        return snapshots.seal(home, home.built / "new.duckdb")
+
+    snapshots.publish(home, first := sealed())
+    write_and_die = "import duckdb, os, sys; (open := duckdb.connect(sys.argv[1])).execute(sys.argv[2]); os._exit(0)"
+    subprocess.run([sys.executable, "-c", write_and_die, first, "insert into numbers values (2)"], check=True)
+    first.with_name(snapshots.LOG_NAME).rename(home.root / snapshots.LOG_NAME)
+    assert snapshots.is_in_use(home, first)
+    for _ in range(3):
+        snapshots.publish(home, sealed())
+    assert snapshots.kept(home) == [first]
+    assert len(list(home.snapshots.iterdir())) == 3
+    with duckdb.connect(first, read_only=True) as kept:
+        assert kept.sql("from numbers").fetchall() == [(1,), (2,)]
+    assert query(home, "from numbers") == [(1,)]
