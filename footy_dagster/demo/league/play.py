@@ -181,7 +181,7 @@ def cut_out(match: np.record) -> None:
         go_on(match, OPEN_PLAY, side, slot, match.x, match.y, 8.0)
     elif deep and chance(0.75):
         x, y = around(match.x + 20, 11.0), around(match.y, 22.0)
-        out = chance(0.4)
+        out = chance(0.75 - match.x / 40)  # The nearer his own goal, the likelier he is to put it out.
         if out:
             x, y = (0.0, y) if chance(0.55) else (x, 0.0 if y < 50 else 100.0)
         kept = not out and chance(0.35)
