@@ -38,7 +38,7 @@ def ranker_figures(fixtures: pd.DataFrame, inputs: pd.DataFrame, held_out: np.nd
     pairs = rating.shipped_pairs("judgments", fixtures)
     print(f"Ranker, {len(pairs)} training pairs, cross-validated by fixture: {agreement(held_out, pairs):.3f}")
     print(f"  importance alone: {agreement(inputs['importance'].to_numpy(), pairs):.3f}")
-    print(rating.default_ranker(fixtures, inputs)[1][["metric", "value", "baseline", "tested_rows"]])
+    print(rating.default_ranker(fixtures, inputs)[1][["metric", "value", "baseline", "tested_rows"]].to_string())
 
 
 def importance_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, teams: pd.DataFrame, data: Path) -> None:
@@ -147,7 +147,9 @@ def main() -> None:
     coach_figures(fixtures, matches, np.where(np.isnan(held_out), fit_ranker(inputs, pairs).scores(inputs), held_out))
     question_figures(fixtures, inputs)
     everton = fixtures[fixtures["team"] == "Everton"].set_index(np.arange(1, 39))
-    print(everton[["date", "opponent", "position", "last_five", "coach", "pressure"]].round({"pressure": 2}))
+    print(
+        everton[["date", "opponent", "position", "last_five", "coach", "pressure"]].round({"pressure": 2}).to_string()
+    )
     scale_figures(store)
 
 

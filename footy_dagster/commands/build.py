@@ -1,7 +1,10 @@
 """footy build."""
 
 import gc
+import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -10,6 +13,8 @@ from footy_dagster.commands.status import print_problems
 from footy_dagster.commands.terminal import StepProgress, taking_turns
 from footy_dagster.errors import FootyError
 from footy_dagster.home import Home
+
+FULL_DISK_BYTES = 20 * 2**20
 
 
 def build(
@@ -21,6 +26,19 @@ def build(
 ) -> None:
     """Build whatever is out of date, and publish the warehouse."""
     build_home(Home.at(), refit=refit, cluster=cluster)
+
+
+@contextmanager
+def _naming_a_full_disk(home: Home) -> Iterator[None]:
+    """Each library has its own obscure error for it."""
+    try:
+        yield
+    except Exception as error:
+        if shutil.disk_usage(home.root).free > FULL_DISK_BYTES:
+            raise
+        raise FootyError(
+            f"The disk of {home.root} is full. The warehouse is as it was: free some space and build again."
+        ) from error
 
 
 def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -> None:
@@ -36,7 +54,7 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
         raise FootyError(f"{home.root} has no data. Run `footy add PATH`, `footy fetch SOURCE` or `footy demo`.")
     # A build imports millions of objects that never die, and the collector would keep visiting them all.
     gc.set_threshold(200_000, 20, 100)
-    with taking_turns(home), Console().status("Starting") as status:
+    with taking_turns(home), _naming_a_full_disk(home), Console().status("Starting") as status:
         from footy_dagster.defs import launch
         from footy_dagster.defs.status import stale_steps
 

@@ -92,8 +92,10 @@ def cross(match: np.record, kind: int, tags: int) -> None:
         log(match, match.side, match.slot, kind, tags | codes.BLOCKED | codes.INACCURATE, 100.0, 100.0)
         go_on(match, CUT_OUT, 1 - match.side, NOBODY, around(match.x + 2, 2.0), match.y, 0.8)
     else:
-        ease = 1.35 if kind == codes.CROSS else 1.9
-        send(match, kind, tags | codes.HIGH, around(90.0, 3.8), around(50.0, 11.0), ease)
+        x = around(90.0, 3.8)
+        # The nearer the goal it drops, the likelier the keeper is to take it.
+        ease = (1.35 if kind == codes.CROSS else 1.9) - 0.15 * (x - 90)
+        send(match, kind, tags | codes.HIGH, x, around(50.0, 11.0), ease)
 
 
 @numba.njit((Match, Int, Int), cache=True)
