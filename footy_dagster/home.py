@@ -1,6 +1,7 @@
 """Where things are in a home: the one folder with a user's raw files and all that is built from them."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,9 @@ class Home:
     def at(cls, root: Path | str | None = None) -> "Home":
         """The home at `root`, else at FOOTY_HOME, else at ./footy-data. Nothing is created."""
         home = cls(Path(root or os.environ.get("FOOTY_HOME") or "footy-data").expanduser().resolve())
+        # Dagster takes the path for part of a URL, and DuckDB for a pattern.
+        if unsafe := re.search(r"[?*]|%[0-9a-fA-F]{2}", str(home.root)):
+            raise FootyError(f"A home's path cannot have {unsafe[0]} in it, as {home.root} does.")
         if home.format_file.exists():
             version = home.format_file.read_text().strip()
             if version != str(FORMAT_VERSION):

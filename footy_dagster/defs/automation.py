@@ -16,7 +16,7 @@ def _take_inbox(home: Home, instance: dg.DagsterInstance) -> bool:
     """Whether any files were taken. They wait while they are still changing, or while a build is running."""
     try:
         with home.lock().acquire(timeout=0):
-            fail_abandoned_runs(instance)
+            fail_abandoned_runs(instance, lock_was_free=True)
             return inbox.is_quiet(inbox.waiting(home)) and bool(inbox.take(home))
     except Timeout:
         return False

@@ -113,7 +113,9 @@ class Step:
     def _run(self, context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any]:
         build, stamp = self.prepare(home.home, home.settings())
         build.refit, build.log = home.refit, context.log.info
-        build.partition_keys = context.partition_keys if self.partitions else ()
+        if self.partitions:
+            chosen = context.has_partition_key or context.has_partition_key_range
+            build.partition_keys = context.partition_keys if chosen else partition_keys(home.home)
         store = build.store
         if self.partitions or (self.fits and home.refit) or not stamp.fresh:
             self.work(build)

@@ -36,3 +36,13 @@ def test_the_schedule_runs_in_a_home_without_tracking(home):
         context = dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
         [request] = nightly.evaluate_tick(context).run_requests
     assert request.tags[FIRST] == NO_TRACKING
+
+
+def test_the_sensor_frees_the_pool_of_a_run_that_was_killed_before_its_first_step(home, monkeypatch):
+    with dg.instance_for_test() as instance:
+        run = instance.add_run(dg.DagsterRun("build_everything"))
+        instance.report_dagster_event(dg.DagsterEvent("PIPELINE_START", "build_everything"), run.run_id)
+        for patience, status in ((60, dg.DagsterRunStatus.STARTED), (-1, dg.DagsterRunStatus.FAILURE)):
+            monkeypatch.setattr("footy_dagster.defs.instance.SECONDS_TO_FIRST_STEP", patience)
+            new_files.evaluate_tick(dg.build_sensor_context(instance=instance, definitions=defs))
+            assert instance.get_run_by_id(run.run_id).status == status

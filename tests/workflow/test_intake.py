@@ -119,3 +119,9 @@ def test_a_newer_format_is_refused(home):
     home.format_file.write_text("2")
     with pytest.raises(FootyError, match="Upgrade footy"):
         Home.at(home.root)
+
+
+@pytest.mark.parametrize("name", ["why?", "all*", "my%20home"])
+def test_a_path_that_dagster_or_duckdb_would_misread_is_refused(tmp_path, name):
+    with pytest.raises(FootyError, match="path cannot have"):
+        Home.at(tmp_path / name)
