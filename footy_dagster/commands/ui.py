@@ -13,12 +13,13 @@ from footy_dagster.home import Home
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000) -> None:
     """Open the Dagster UI, with the daemon that runs the nightly build and watches the inbox."""
-    from footy_dagster.defs.launch import open_instance
+    from footy_dagster.defs.instance import open_instance
+    from footy_dagster.defs.partitions import all_partitions
     from footy_dagster.warehouse.dbt import parsed
 
     home = Home.at()
-    with taking_turns(home):
-        open_instance(home).dispose()
+    with taking_turns(home), open_instance(home) as instance:
+        all_partitions(home, instance)
     parsed()
     typer.echo(f"The UI for {home.root} is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
     # Dagster starts its other programs by name, so this environment's must come first.

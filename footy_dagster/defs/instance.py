@@ -12,10 +12,10 @@ CONFIG = Path(__file__).with_name("dagster.yaml")
 SECONDS_TO_FIRST_STEP = 60
 
 
-def dagster_home(home: Home) -> Path:
-    """The folder for DAGSTER_HOME. Call with the home's lock held.
+def open_instance(home: Home) -> dg.DagsterInstance:
+    """Call with the home's lock held, unless its folder exists already.
 
-    It is made whole or not at all, as Dagster cannot mend databases that a kill left half made.
+    That folder is made whole or not at all, as Dagster cannot mend databases that a kill left half made.
     """
     if not home.dagster.exists():
         draft = home.built / "dagster"
@@ -24,7 +24,7 @@ def dagster_home(home: Home) -> Path:
         shutil.copyfile(CONFIG, draft / CONFIG.name)
         dg.DagsterInstance.from_config(str(draft)).dispose()
         draft.rename(home.dagster)
-    return home.dagster
+    return dg.DagsterInstance.from_config(str(home.dagster))
 
 
 def fail_abandoned_runs(instance: dg.DagsterInstance, *, lock_was_free: bool = False) -> None:

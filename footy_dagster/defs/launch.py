@@ -6,7 +6,7 @@ from typing import Protocol
 
 import dagster as dg
 
-from footy_dagster.defs.instance import dagster_home
+from footy_dagster.defs.instance import open_instance
 from footy_dagster.defs.partitions import all_partitions
 from footy_dagster.errors import FootyError
 from footy_dagster.home import Home
@@ -16,13 +16,6 @@ class Progress(Protocol):
     def started(self, step: str) -> None: ...
     def note(self, text: str) -> None: ...
     def finished(self, step: str) -> None: ...
-
-
-def open_instance(home: Home) -> dg.DagsterInstance:
-    """Call with the home's lock held."""
-    instance = dg.DagsterInstance.from_config(str(dagster_home(home)))
-    all_partitions(home, instance)
-    return instance
 
 
 def _listener(progress: Progress) -> Callable[[dg.EventLogEntry], None]:
@@ -42,7 +35,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
     """Materialise what is out of date, and return the warnings of the checks that did not pass."""
     from footy_dagster.defs.definitions import defs
 
-    with home.lock(), dg.DagsterInstance.from_config(str(dagster_home(home))) as instance:
+    with home.lock(), open_instance(home) as instance:
         run_id = str(uuid.uuid4())
         instance.add_event_listener(run_id, _listener(progress))
         result = defs.resolve_job_def("build_everything").execute_in_process(

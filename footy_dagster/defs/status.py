@@ -3,6 +3,7 @@
 import dagster as dg
 
 from footy_dagster.defs.definitions import defs
+from footy_dagster.defs.instance import open_instance
 from footy_dagster.defs.launch import cause
 from footy_dagster.defs.step import STEPS, asset_key
 from footy_dagster.defs.warehouse import finished_snapshot
@@ -23,7 +24,7 @@ def stale_steps(home: Home) -> list[str]:
 def last_failure(home: Home) -> str | None:
     if not home.dagster.exists():
         return None
-    with dg.DagsterInstance.from_config(str(home.dagster)) as instance:
+    with open_instance(home) as instance:
         run = next(iter(instance.get_runs(limit=1)), None)
         if run is None or run.is_success:
             return None

@@ -90,15 +90,19 @@ def pitch_control(build: Build) -> None:
     store, model, cells = build.store, build.settings.control.model, build.settings.control.cells
     stamps = {key: _stamp(build, key) for key in store.parts(tables.TRACKED_MATCHES)}
     tensors = {match_id: build.home.tensor(match_id) for match_id in stamps}
+
+    def tensor_files(match_id: str) -> list[Path]:
+        return [file for file in tensors[match_id].rglob("*") if file.is_file()]
+
     _update(
         build,
         "Computing control in",
         stamps,
         lambda key: _job("control", store, key, tensors[key], model, cells),
         [tables.FRAME_CONTROL],
-        lambda key: (file for file in tensors[key].rglob("*") if file.is_file()),
+        tensor_files,
     )
-    build.other_outputs += [file for tensor in tensors.values() for file in tensor.rglob("*") if file.is_file()]
+    build.other_outputs += [file for match_id in tensors for file in tensor_files(match_id)]
     for gone in set(build.home.tensors.glob("*")) - set(tensors.values()):
         shutil.rmtree(gone)
 
