@@ -52,7 +52,7 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
     read_settings(home.settings_file)  # A mistake in them is clearer here than from inside a step.
     if not (all_batches(home) or inbox.waiting(home) or home.warehouse.exists()):
         raise FootyError(f"{home.root} has no data. Run `footy add PATH`, `footy fetch SOURCE` or `footy demo`.")
-    # A build imports millions of objects that never die, and the collector would keep visiting them all.
+    # A build imports a great many objects that never die, and the collector would keep visiting them all.
     gc.set_threshold(200_000, 20, 100)
     with taking_turns(home), _naming_a_full_disk(home), Console().status("Starting") as status:
         from footy_dagster.defs import launch

@@ -83,7 +83,7 @@ class Build:
 
 @dataclass(frozen=True)
 class Step:
-    """`code` names the package's files and folders that the work rests on, `settings` its sections of the
+    """`code` names the package's files and folders that the work rests on, `settings` the sections or single
     settings, and `files` whatever else it reads. A step that `fits` models also runs when a refit is asked for.
     """
 

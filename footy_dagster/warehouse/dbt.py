@@ -21,7 +21,7 @@ from footy_dagster.warehouse.snapshots import FILE_NAME
 
 # Inside the package when installed from a wheel, and beside it in a checkout.
 PROJECT = next(folder for folder in (PACKAGE / "dbt_project", PACKAGE.parent / "dbt_project") if folder.exists())
-# Collecting garbage would take a fifth of this short process's time.
+# Collecting garbage only slows so short a process.
 START = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
 PARSE_FILE = "partial_parse.msgpack"
 KEPT_PARSES = 8
