@@ -17,8 +17,9 @@ from checks import require
 
 from footy_dagster.defs.win_probability import READS
 from footy_dagster.evaluation import calibration_bins, calibration_error
-from footy_dagster.pressure.win_probability.design import Design, laplace
-from footy_dagster.pressure.win_probability.fit import build_model, fit, summarise
+from footy_dagster.pressure.win_probability import design as priors
+from footy_dagster.pressure.win_probability.design import Design, Start, laplace
+from footy_dagster.pressure.win_probability.fit import fit, summarise
 from footy_dagster.pressure.win_probability.posterior import Posterior
 from footy_dagster.pressure.win_probability.predict import RESULTS, result_probabilities
 from footy_dagster.pressure.win_probability.scoring import (
@@ -92,6 +93,23 @@ def hard_cases(posterior: Posterior, tested: States, neutral: States) -> None:
         print(f"  {name} ({matches} matches): win, draw expected {forecast.round(3)}, seen {happened.round(3)}")
 
 
+def pymc_model(design: Design, start: Start):
+    """The same model in the same coordinates, with PyMC's own gradients."""
+    import pymc as pm
+    import pytensor.tensor as pt
+
+    with pm.Model() as model:
+        sigma = pm.HalfNormal("sigma", priors.SIGMA_PRIOR, initval=start.sigma)
+        whitened = pm.Flat("whitened", shape=start.mode.size)
+        parameters = (start.mode + whitened @ start.root.T).reshape(priors.PRIOR_SD.shape)
+        pm.Potential("prior", -((parameters / priors.PRIOR_SD) ** 2).sum() / 2)
+        weights = parameters[:1] + sigma * priors.WALKS * (priors.WALK[priors.FITTED_BINS] @ parameters[1:])
+        log_odds = pt.stack([pt.dot(rows, weights[time_bin]) for time_bin, rows in enumerate(design.features)])
+        binomial = design.goals * log_odds - priors.TRIALS * pt.log1p(pt.exp(log_odds))
+        pm.Potential("goals_to_come", priors.ROW_WEIGHT * binomial.sum())
+    return model
+
+
 def against_nuts(training: States, tested: States) -> None:
     import nutpie
 
@@ -101,12 +119,13 @@ def against_nuts(training: States, tested: States) -> None:
     advi_seconds = time.process_time() - began
     design = Design.of(subset)
     start = laplace(design)
-    compiled = nutpie.compile_pymc_model(build_model(design, start))
+    compiled = nutpie.compile_pymc_model(pymc_model(design, start))
     began = time.process_time()
     trace = nutpie.sample(compiled, draws=1000, tune=400, chains=2, cores=1, seed=0, progress_bar=False)
     nuts_seconds = time.process_time() - began
     sigma = trace.posterior["sigma"].to_numpy().ravel()
-    nuts = summarise(design, start, trace.posterior["whitened"].to_numpy().reshape(len(sigma), -1), sigma)
+    whitened = trace.posterior["whitened"].to_numpy().reshape(len(sigma), -1)
+    nuts = summarise(design, start, np.column_stack([whitened, np.log(sigma)]))
     ours, theirs = advi.posterior.weights(), nuts.weights()
     gap, ratio = (ours.weight - theirs.weight).abs() / theirs.weight_sd, ours.weight_sd / theirs.weight_sd
     moved = np.abs(result_probabilities(advi.posterior, tested)[0] - result_probabilities(nuts, tested)[0])

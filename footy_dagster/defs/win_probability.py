@@ -14,7 +14,6 @@ from footy_dagster.defs.specs import (
     model,
     model_spec,
     table_specs,
-    version,
 )
 from footy_dagster.defs.staleness import unless_fresh
 from footy_dagster.pressure.pregame.tables import PREGAME_FEATURES
@@ -26,7 +25,7 @@ MODEL = "win_probability"
 
 @dg.multi_asset(
     specs=[model_spec(MODEL, "The Bayesian model of the goals still to come.", deps=READS)],
-    code_version=version(1, "pymc"),
+    code_version="1",
     group_name="pressure",
 )
 @unless_fresh

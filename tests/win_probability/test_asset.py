@@ -1,36 +1,22 @@
-import subprocess
-import sys
+import dagster as dg
 
 from footy_dagster.actions.tables import MATCHES
 from footy_dagster.defs import win_probability
+from footy_dagster.defs.events import events
+from footy_dagster.defs.pregame import pregame_features
 from footy_dagster.demo.league import write_league
 from footy_dagster.pressure.win_probability.tables import WIN_PROBABILITY, WIN_PROBABILITY_METRICS
 from footy_dagster.sources.intake import add
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.models import REFERENCE_DATA
-from footy_dagster.storage.store import Store
 from tests.steps import materialise
 
-BUILD = """
-import sys
-import dagster as dg
-from footy_dagster.defs.events import events
-from footy_dagster.defs.pregame import pregame_features
-from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs import win_probability
 
-home = HomeResource(root=sys.argv[1])
-dg.materialize([events, pregame_features, *dg.load_assets_from_modules([win_probability])], resources={"home": home})
-assert "pymc" not in sys.modules
-"""
-
-
-def test_a_small_home_takes_the_reference_model_without_importing_pymc(tmp_path):
+def test_a_small_home_takes_the_reference_model(tmp_path):
     home = Home.at(tmp_path / "home")
     write_league(tmp_path / "league", teams=4)
     add(home, [tmp_path / "league"])
-    subprocess.run([sys.executable, "-c", BUILD, home.root], check=True)
-    store = Store(home.tables)
+    store = materialise(home, [events, pregame_features, *dg.load_assets_from_modules([win_probability])])
     assert store.read(WIN_PROBABILITY).groupby("match_id").size().to_dict() == dict.fromkeys(
         store.read(MATCHES).match_id, 100
     )

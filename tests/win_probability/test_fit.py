@@ -1,12 +1,10 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.special import expit
 
+from footy_dagster.pressure.win_probability import design as priors
 from footy_dagster.pressure.win_probability import fit as fitting
 from footy_dagster.pressure.win_probability.posterior import METRICS_FILE, Posterior
 from footy_dagster.pressure.win_probability.states import FEATURES
@@ -87,14 +85,22 @@ def test_training_saves_the_same_posterior_every_time_with_held_out_figures(seas
     assert rps.tested_rows == 0.3 * MATCHES * 100
 
 
-def test_fitting_needs_no_compiler(season, fitted, tmp_path):
-    pd.to_pickle(season, tmp_path / "season.pickle")
-    code = (
-        "import sys, pandas, pathlib; from footy_dagster.pressure.win_probability.fit import fit; "
-        "folder = pathlib.Path(sys.argv[1]); "
-        "fit(pandas.read_pickle(folder / 'season.pickle')).posterior.save(folder)"
-    )
-    bare = os.environ | {"PATH": "", "PYTENSOR_FLAGS": f"base_compiledir={tmp_path}"}
-    done = subprocess.run([sys.executable, "-c", code, tmp_path], env=bare, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert Posterior.load(tmp_path).weights().equals(fitted.posterior.weights())
+def test_the_gradient_is_that_of_the_model_as_it_is_written(season):
+    design = priors.Design.of(season)
+    start = priors.laplace(design)
+
+    def log_posterior(variables):
+        sigma = np.exp(variables[-1])
+        parameters = (start.mode + start.root @ variables[:-1]).reshape(priors.PRIOR_SD.shape)
+        weights = parameters[0] + sigma * priors.WALKS * (priors.WALK[priors.FITTED_BINS] @ parameters[1:])
+        theta = expit(np.einsum("trf,tf->tr", design.features, weights))
+        likelihood = priors.ROW_WEIGHT * stats.binom.logpmf(design.goals, priors.TRIALS, theta).sum()
+        prior = stats.norm.logpdf(parameters, 0, priors.PRIOR_SD).sum()
+        return likelihood + prior + stats.halfnorm.logpdf(sigma, 0, priors.SIGMA_PRIOR) + np.log(sigma)
+
+    at, *directions = np.random.default_rng(0).normal(size=(5, start.mode.size + 1))
+    at[-1] = np.log(0.01)
+    gradient = fitting.log_posterior_gradient(design, start, at)
+    for direction in (*directions, np.eye(len(at))[-1]):
+        slope = (log_posterior(at + 1e-4 * direction) - log_posterior(at - 1e-4 * direction)) / 2e-4
+        assert gradient @ direction == pytest.approx(slope, rel=1e-4)

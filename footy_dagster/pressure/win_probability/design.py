@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from footy_dagster.pressure.win_probability.states import CONSTANT, FEATURES, HOME, States
 from footy_dagster.pressure.win_probability.time_bins import REGULATION_BINS, bins_left
@@ -66,6 +66,11 @@ class Design:
         goals = np.minimum(by_bin(training.goals_to_come), TRIALS)
         return cls((features - centre) / scale, goals, centre, scale)
 
+    def gradient(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """That of the log likelihood in the fitted time bins' weights, and each row's theta."""
+        theta = 1 / (1 + np.exp(-(self.features @ weights[..., None])[..., 0]))
+        return ((self.goals - TRIALS * theta)[:, None] @ self.features)[:, 0], theta
+
 
 @dataclass(frozen=True)
 class Start:
@@ -84,9 +89,8 @@ def _stretch(sigma: float) -> np.ndarray:
 def _quadratic(design: Design, stretched: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The log likelihood near the stretched parameters s, as pull . s - s . curvature . s / 2."""
     basis = np.column_stack([np.ones(REGULATION_BINS), WALK])[FITTED_BINS]
-    features, weights = design.features, basis @ stretched.reshape(PRIOR_SD.shape)
-    theta = expit(np.einsum("trf,tf->tr", features, weights))
-    gradient = basis.T @ np.einsum("trf,tr->tf", features, design.goals - TRIALS * theta)
+    by_weight, theta = design.gradient(basis @ stretched.reshape(PRIOR_SD.shape))
+    features, gradient = design.features, basis.T @ by_weight
     by_bin = (features * (TRIALS * theta * (1 - theta))[..., None]).swapaxes(1, 2) @ features
     curvature = np.einsum("tk,tl,tfg->kflg", basis, basis, by_bin).reshape(stretched.size, -1)
     return ROW_WEIGHT * (gradient.ravel() + curvature @ stretched), ROW_WEIGHT * curvature
