@@ -28,6 +28,7 @@ class Game:
     alive: np.ndarray
     nameless: tuple = ()
     match_id: int = 7
+    rate: int = RATE  # only SkillCorner's writer takes another
 
     @property
     def squad(self):
@@ -247,7 +248,7 @@ def skillcorner(game):
         meta[f"{side}_team_score"] = n
     meta["match_periods"] = [
         {"period": n, "name": f"period_{n}", "start_frame": n * 10**6, "end_frame": n * 10**6 + last}
-        | {"duration_frames": last, "duration_minutes": last / RATE / 60}
+        | {"duration_frames": last, "duration_minutes": last / game.rate / 60}
         for n, last in game.last_steps.items()
     ]
     meta["players"] = [
@@ -263,7 +264,7 @@ def skillcorner(game):
 
     def records():
         for period, step, seen, (x, y), owner, _ in game.frames():
-            minutes, seconds = divmod(60 * FIRST_MINUTES[period] + step / RATE, 60)
+            minutes, seconds = divmod(60 * FIRST_MINUTES[period] + step / game.rate, 60)
             yield {
                 "frame": period * 10**6 + step,
                 "timestamp": f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:05.2f}",
