@@ -49,7 +49,7 @@ def main(home: Home) -> None:
         match_id, first, last, frames = connection.sql(longest).fetchall()[0]
         shares = connection.execute("select home_share from team_control where match_id = ? order by frame", [match_id])
         means = read_control(match_id, first, last, home=home).control.mean(axis=(1, 2))
-        require(np.allclose(means, shares.df()["home_share"], atol=0.002), "stored surfaces must give team_control")
+        require(np.allclose(means, shares.df()["home_share"], atol=1e-5), "the surfaces must give team_control")
         for count, until in ((1, first), (frames, last)):
             seconds = best(partial(read_control, match_id, first, until, home=home))
             print(f"read_control, {count:,} frames: {1000 * seconds:,.1f} ms")

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from footy_dagster.control.built import read_control
     from footy_dagster.control.calls import pitch_control, spearman_control
-    from footy_dagster.control.tensors import read_control
 
 __all__ = ["pitch_control", "read_control", "spearman_control"]
 
 
 def __getattr__(name: str) -> Any:
-    """Imports on first use, so that reading control.tables does not load numba and zarr."""
+    """Imports on first use, so that reading control.tables does not load numba."""
     if name == "read_control":
-        from footy_dagster.control.tensors import read_control
+        from footy_dagster.control.built import read_control
 
         return read_control
     if name in __all__:

@@ -11,7 +11,8 @@ TRACKED_MATCHES = Table(
     "One row for each match with tracking data.",
     """match_id varchar, competition varchar, season varchar, kickoff timestamp, home_team_id varchar,
     away_team_id varchar, home_goals integer, away_goals integer, simulated boolean, provider varchar,
-    pitch_length double, pitch_width double, frames integer, frame_rate double, coverage varchar""",
+    pitch_length double, pitch_width double, frames integer, frame_rate double, coverage varchar,
+    live_seconds double""",
 )
 
 TRACKED_TEAMS = Table("tracked_teams", "The teams of each tracked match.", "team_id varchar, team varchar")

@@ -1,6 +1,5 @@
 """The same rule of staleness for one season or one tracked match, so that cost follows what changed."""
 
-import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,8 @@ import pandas as pd
 from footy_dagster.actions.tables import MATCHES
 from footy_dagster.defs import reporting
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs.specs import TENSORS, stored_tables
-from footy_dagster.defs.staleness import files_under, fingerprint
+from footy_dagster.defs.specs import key_of, stored_tables
+from footy_dagster.defs.staleness import fingerprint
 from footy_dagster.storage.freshness import Stamp, digest, input_digest
 from footy_dagster.storage.store import WHOLE, Store
 from footy_dagster.storage.tables import Table
@@ -35,11 +34,16 @@ class Parts:
         home: HomeResource,
         parts: Collection[str] | Mapping[str, object],
         tables: Sequence[Table] | None = None,
+        digested: Collection[Table] = (),
     ) -> None:
-        """`tables` are those that each part writes, if not all of the asset's."""
+        """`tables` are those that each part writes, if not all of the asset's.
+
+        A `digested` table is stored whole, but the mapping stands for each part's own rows of it.
+        """
         asset, self._context, self._home = context.assets_def, context, home
-        self._tables, self._has_tensors = tables or stored_tables(asset), TENSORS in asset.keys
-        read = [home.home.tables / key.path[-1] for key in sorted(asset.dependency_keys) if key.path[0] == "built"]
+        self._tables = tables or stored_tables(asset)
+        deps = sorted(asset.dependency_keys - set(map(key_of, digested)))
+        read = [home.home.tables / key.path[-1] for key in deps if key.path[0] == "built"]
         shared = fingerprint(
             home.home, asset, [k for k in asset.dependency_keys if k.path[0] not in ("built", "files")]
         )
@@ -70,15 +74,11 @@ class Parts:
         return {part: stamp.notes for part, stamp in self._stamps.items() if stamp.file.exists()}
 
     def _files(self, part: str) -> list[Path]:
-        tensor = files_under(self._home.home.tensor(part)) if self._has_tensors else []
-        return [*(self._home.store.file(table, part) for table in self._tables), *tensor]
+        return [self._home.store.file(table, part) for table in self._tables]
 
     def _delete_others(self) -> None:
         for table in self._tables:
             self._home.store.keep_parts(table, self._stamps)
-        if self._has_tensors:
-            for tensor in set(self._home.home.tensors.glob("*")) - set(map(self._home.home.tensor, self._stamps)):
-                shutil.rmtree(tensor)
 
 
 def write_by_season(store: Store, table: Table, rows: pd.DataFrame) -> None:

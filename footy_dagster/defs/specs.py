@@ -12,7 +12,6 @@ SCHEMA = "dagster/column_schema"
 ADDED_FILES = dg.AssetKey(["files", "added"])
 SPREADSHEETS = dg.AssetKey(["files", "spreadsheets"])
 JUDGMENTS = dg.AssetKey(["files", "judgments"])
-TENSORS = dg.AssetKey(["built", "tensors"])
 
 Deps = Sequence[Table | dg.AssetKey]
 

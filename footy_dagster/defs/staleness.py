@@ -13,7 +13,7 @@ import dagster as dg
 
 from footy_dagster.defs import reporting
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs.specs import ADDED_FILES, JUDGMENTS, SPREADSHEETS, TENSORS, stored_tables
+from footy_dagster.defs.specs import ADDED_FILES, JUDGMENTS, SPREADSHEETS, stored_tables
 from footy_dagster.sources.club_inputs import sheets
 from footy_dagster.sources.library import RECORD_FILE, batches, raw_files
 from footy_dagster.storage.freshness import Stamp, code_digest, digest, file_states
@@ -33,8 +33,6 @@ def files_of(home: Home, key: dg.AssetKey) -> list[Path]:
         return sheets(home)
     if key == JUDGMENTS:
         return [home.judgments_file]
-    if key == TENSORS:
-        return files_under(home.tensors)
     return files_under((home.models if key.has_prefix(["models"]) else home.tables) / key.path[-1])
 
 

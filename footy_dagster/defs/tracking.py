@@ -1,5 +1,6 @@
 """From tracking files to pitch control, and to who owns, wins and makes space."""
 
+import shutil
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,16 +15,7 @@ from footy_dagster.defs.partitions import tracked_matches
 from footy_dagster.defs.parts import Parts
 from footy_dagster.defs.pitch_value import THREAT
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs.specs import (
-    ADDED_FILES,
-    TENSORS,
-    Deps,
-    key_of,
-    model,
-    setting,
-    table_specs,
-    version,
-)
+from footy_dagster.defs.specs import ADDED_FILES, model, setting, table_specs, version
 from footy_dagster.defs.staleness import unless_fresh
 from footy_dagster.storage.freshness import input_digest
 
@@ -84,30 +76,22 @@ def tracking(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     home.store.write(tables.TRACKING_PROBLEMS, pd.DataFrame(rows, columns=tables.TRACKING_PROBLEMS.columns))
 
 
-CONTROL_DEPS: Deps = [*tables.MOTION_TABLES, setting("control.model"), setting("control.cells")]
-
-
 @dg.multi_asset(
-    specs=[
-        dg.AssetSpec(
-            TENSORS,
-            deps=[key_of(dep) for dep in CONTROL_DEPS],
-            description="The control surface of every frame: an array of frames x rows x columns for each match.",
-            kinds={"python", "zarr"},
-        ),
-        *table_specs(tables.FRAME_CONTROL, deps=CONTROL_DEPS),
-    ],
+    specs=table_specs(
+        tables.FRAME_CONTROL, deps=[*tables.MOTION_TABLES, setting("control.model"), setting("control.cells")]
+    ),
     code_version="1",
     group_name="tracking",
 )
 @unless_fresh
 def pitch_control(context: dg.AssetExecutionContext, home: HomeResource) -> None:
-    """Stores a control surface for every frame, and each surface's mean."""
+    """Works out the control surface of every frame, and keeps its mean."""
+    shutil.rmtree(home.home.built / "tensors", ignore_errors=True)  # 100 MB a match, in homes of the first release
     matches = Parts(context, home, home.store.parts(tables.TRACKED_MATCHES))
     if matches.stale:
         from footy_dagster.defs.tracking_jobs import control
 
-        _run(context, home, "Computed control in", matches, partial(control, home.home, home.settings.control))
+        _run(context, home, "Computed control in", matches, partial(control, home.store, home.settings.control))
 
 
 @dg.multi_asset(
@@ -175,7 +159,8 @@ def action_links(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     with store.connect(ACTIONS, IDENTITIES, tables.TRACKED_PLAYERS, tables.FIXTURE_LINKS) as connection:
         digests = dict(connection.sql(LINKED_ACTIONS_DIGESTS).fetchall())
     linked = {match_id: digests.get(match_id) for match_id in links["match_id"]}
-    matches = Parts(context, home, linked, [tables.ACTION_LINKS, tables.LINK_PROBLEMS])
+    written = [tables.ACTION_LINKS, tables.LINK_PROBLEMS]
+    matches = Parts(context, home, linked, written, digested=[IDENTITIES])
     if matches.stale:
         from footy_dagster.defs.tracking_jobs import link
 

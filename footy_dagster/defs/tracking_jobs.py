@@ -1,6 +1,7 @@
 """The work on one match, from files to files, so that it can run on any machine that shares them."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -9,19 +10,17 @@ from footy_dagster.actions.identities import Identities
 from footy_dagster.actions.tables import ACTIONS, FREEZE_FRAMES, IDENTITIES, MATCHES
 from footy_dagster.control import tables
 from footy_dagster.control.linking.actions import link_actions
-from footy_dagster.control.motion.stored import match_tables, read_tracks
+from footy_dagster.control.motion.stored import match_tables, read_tracks, write_positions
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.space.match import measure_match
-from footy_dagster.control.tensors import write_tensor
 from footy_dagster.control.territory.freeze_frames import ON_THE_BALL, framed_spells
 from footy_dagster.control.value.lookup import surface_from_rows
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.catalogue import MatchFiles
 from footy_dagster.sources.tracking.newest import read_newest
 from footy_dagster.sources.tracking.usual import unusual_links
-from footy_dagster.storage.home import Home
 from footy_dagster.storage.settings import Control
-from footy_dagster.storage.store import Store, cursor
+from footy_dagster.storage.store import Store, cursor, replacing
 
 
 def load_tracks(store: Store, match_id: str) -> Tracks:
@@ -37,16 +36,19 @@ def read(store: Store, matches: Mapping[str, MatchFiles], match_id: str) -> list
         for table in tables.READ_TABLES:
             store.file(table, files.match_id).unlink(missing_ok=True)
         return [(error.file.name, f"{error.file.name} {error.problem}")]
-    for table, rows in match_tables(files.match_id, files.layout.provider, match).items():
-        store.write(table, rows, files.match_id)
+    tracks = Tracks.of(match)
+    with replacing(store.file(tables.TRACK_POSITIONS, match_id)) as draft, ThreadPoolExecutor(1) as beside:
+        positions = beside.submit(write_positions, draft, match_id, tracks)
+        for table, rows in match_tables(match_id, files.layout.provider, match, tracks).items():
+            store.write(table, rows, match_id)
+        positions.result()
     passed_over = [(fault.file.name, f"{fault.file.name} {fault.problem}") for fault in faults]
     return passed_over + [(files.files[0].name, problem) for problem in match.problems]
 
 
-def control(home: Home, settings: Control, match_id: str) -> None:
-    store, model, cells = Store(home.tables), settings.model, settings.cells
+def control(store: Store, settings: Control, match_id: str) -> None:
     tracks = load_tracks(store, match_id)
-    shares = write_tensor(home.tensor(match_id), tracks.frame, cells, lambda rows: tracks[rows].surfaces(model, cells))
+    shares = tracks.home_shares(settings.model, settings.cells)
     clock = {"frame": tracks.frame, "period": tracks.period, "seconds": tracks.seconds}
     store.write(tables.FRAME_CONTROL, pd.DataFrame(clock).assign(match_id=match_id, home_share=shares), match_id)
 

@@ -97,13 +97,6 @@ class Home:
         return self.built / "dbt"
 
     @property
-    def tensors(self) -> Path:
-        return self.built / "tensors"
-
-    def tensor(self, match_id: str) -> Path:
-        return self.tensors / f"{match_id}.zarr"
-
-    @property
     def snapshots(self) -> Path:
         return self.root / "snapshots"
 

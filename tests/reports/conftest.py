@@ -14,7 +14,7 @@ def edited(demo_home, tmp_path):
     def edit(sql):
         home = Home.at(tmp_path / "home")
         home.built.mkdir(parents=True)
-        home.tensors.symlink_to(demo_home.tensors)
+        home.tables.symlink_to(demo_home.tables)
         home.models.symlink_to(demo_home.models)
         # The tracking views read Parquet files of the snapshot.
         (home.root / "snapshots").symlink_to(demo_home.root / "snapshots")

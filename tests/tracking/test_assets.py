@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS, TEAMS
+from footy_dagster.actions.tables import ACTIONS, IDENTITIES, MATCHES, PLAYERS, TEAMS
 from footy_dagster.control import read_control, tables
+from footy_dagster.control.value import models
 from footy_dagster.defs import cluster, people, pitch_value, tracking
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.errors import FootyError
 from footy_dagster.storage.home import Home
+from footy_dagster.storage.models import Model
 from footy_dagster.storage.store import Store
 from tests.running import query
-from tests.steps import materialise
+from tests.steps import call, materialise
 from tests.tracking.scripted import seen, write_metrica, write_skillcorner
 
 STEPS = [
@@ -37,7 +39,7 @@ def build(home, **options):
 
 
 def written(home):
-    files = [*home.tensors.rglob("*"), *home.tables.glob("*/metrica-*")]
+    files = home.tables.glob("*/metrica-*")
     return {file: file.stat().st_mtime_ns for file in files if file.is_file()}
 
 
@@ -46,11 +48,13 @@ def test_matches_are_built_once_rebuilt_by_a_setting_and_removed_with_their_file
     write_tracked_match(home.raw / "0001-good", seed=0, minutes=0.5)
     cut_off = write_metrica(home.raw / "0002-bad")[1]
     cut_off.write_text(cut_off.read_text()[:-12])
+    (home.built / "tensors" / "released.zarr").mkdir(parents=True)
     store = build(home)
+    assert not (home.built / "tensors").exists()
     (match_id,) = store.read(tables.TRACKED_MATCHES)["match_id"]
     assert list(store.read(tables.TRACKING_PROBLEMS)["file"]) == [f"0002-bad/{cut_off.name}"]
     control = read_control(match_id, 1, 750, home=home).control
-    np.testing.assert_allclose(store.read(tables.FRAME_CONTROL)["home_share"], control.mean(axis=(1, 2)), atol=2e-4)
+    np.testing.assert_allclose(store.read(tables.FRAME_CONTROL)["home_share"], control.mean(axis=(1, 2)), atol=1e-6)
     assert "reference" in store.read(tables.PITCH_VALUE_METRICS)["trained_on"].item()
 
     before = written(home)
@@ -101,6 +105,50 @@ def test_another_providers_actions_are_linked_and_an_untracked_player_is_reporte
     )
     assert tuple(link[["start_control", "target_control"]]) == pytest.approx((0.7311, 0.2689), abs=1e-3)
     assert store.read(tables.LINK_PROBLEMS)["problem"].item().startswith("1 actions of other-1 are unmatched")
+
+    known = store.read(IDENTITIES)
+    store.write(IDENTITIES, pd.concat([known, known[:1].assign(provider_id="stranger", id="stranger")]))
+    assert call(tracking.action_links, home) == []
+    store.write(IDENTITIES, known.replace({"id": {"smith": "jones"}}))
+    assert len(call(tracking.action_links, home)) == 1
+    assert list(store.read(tables.ACTION_LINKS)["tracked_player_id"].isna()) == [True, False]
+
+
+def write_rows(store, table, part, **row):
+    store.write(table, pd.DataFrame([dict.fromkeys(table.columns) | row]), part)
+
+
+def test_pitch_value_is_learned_again_as_the_matches_double_until_it_has_enough(tmp_path, monkeypatch):
+    home, fits = Home.at(tmp_path), []
+    store = Store(home.tables)
+    monkeypatch.setattr(models, "fit_learned", lambda matches, *_: fits.append(len(matches)))
+    monkeypatch.setattr(models, "ENOUGH_MATCHES", 4)
+    for match in "abcdefghi":
+        write_rows(store, tables.TRACKED_MATCHES, match, match_id=match, coverage="full", live_seconds=720)
+        write_rows(store, tables.TRACK_POSITIONS, match)
+        materialise(home, [pitch_value.pitch_value_model])
+    assert fits == [1, 2, 4]
+    write_rows(store, tables.TRACKED_MATCHES, "a", match_id="a", coverage="broadcast", live_seconds=720)
+    materialise(home, [pitch_value.pitch_value_model])
+    materialise(home, [pitch_value.pitch_value_model], refit=True)
+    assert fits == [1, 2, 4, 8, 8]
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_new_events_refit_xt_only_until_a_tracked_match_is_measured_with_it(tmp_path, monkeypatch, tracked):
+    home = Home.at(tmp_path)
+    store = Store(home.tables)
+    monkeypatch.setattr(models, "FEWEST_THREAT_MATCHES", 2)
+    for table in (tables.TRACKED_MATCHES, tables.SPACE_SPELLS) if tracked else ():
+        write_rows(store, table, "t")
+    fits, threat = [], Model(home.models / pitch_value.THREAT)
+    for match in "abc":
+        write_rows(store, ACTIONS, match, match_id=match)
+        materialise(home, [pitch_value.expected_threat_model])
+        fits.append(len(threat.record["matches"]))
+    assert fits == ([0, 0, 0] if tracked else [0, 2, 3])
+    materialise(home, [pitch_value.expected_threat_model], refit=True)
+    assert threat.trained_on == "this home's 3 matches"
 
 
 def test_the_demos_tracked_match_has_space_by_pressure_band(demo_home):
@@ -156,10 +204,10 @@ def test_a_cluster_that_loses_a_worker_builds_what_a_local_build_does(tmp_path, 
             worker.wait()
 
     def contents(home):
-        files = [file for folder in (home.tables, home.tensors) for file in folder.rglob("*") if file.is_file()]
+        files = home.tables.glob("*/*")
         return {file.relative_to(home.root): file.read_bytes() for file in files}
 
-    assert len(list(shared.tensors.iterdir())) == 3
+    assert len(Store(shared.tables).parts(tables.FRAME_CONTROL)) == 3
     assert contents(shared) == contents(local)
 
 

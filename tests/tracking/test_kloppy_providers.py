@@ -165,7 +165,7 @@ def test_short_and_broken_up_samples_go_through_every_stage(kloppy_sample, tmp_p
     store.write(tables.PITCH_VALUE, surface_rows(load_learned(REFERENCE / "pitch_value")[0]))
     problems = jobs.read(store, {match.match_id: match}, match.match_id)
     assert ["may be cut off" in problem for _, problem in problems] == [True] * (files == STATS_PERFORM)
-    jobs.control(home, settings, match.match_id)
+    jobs.control(store, settings, match.match_id)
     jobs.measure_space(store, settings, read_threat(REFERENCE / "expected_threat"), match.match_id)
     assert store.read(tables.FRAME_CONTROL)["home_share"].between(0.1, 0.9).all()
     spells = store.read(tables.SPACE_SPELLS)

@@ -49,7 +49,7 @@ def test_a_home_with_only_tracking_builds_and_loses_the_match_when_it_is_removed
     assert "Stale" in footy(home, "status")
     footy(home, "build")
     assert query(home, "from matches") == []
-    assert not list(home.tensors.glob("*"))
+    assert not list(home.tables.glob("*/metrica-*"))
 
 
 def test_a_moved_home_needs_no_work(demo_copy):

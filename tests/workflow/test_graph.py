@@ -12,7 +12,7 @@ from footy_dagster.defs.automation import run_config
 from footy_dagster.defs.checks import baseline_faults
 from footy_dagster.defs.definitions import defs
 from footy_dagster.defs.launch import QUIET
-from footy_dagster.defs.specs import SCHEMA, TENSORS, key_of
+from footy_dagster.defs.specs import SCHEMA, key_of
 from footy_dagster.defs.subjects import ASSETS
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.sources import intake
@@ -57,7 +57,7 @@ def materialised(result):
 
 def test_every_table_lists_typed_columns_and_every_python_asset_has_a_code_version():
     nodes = [node for node in defs.resolve_asset_graph().asset_nodes if node.is_materializable]
-    tables = [node for node in nodes if node.key.path[0] not in ("models", "warehouse") and node.key != TENSORS]
+    tables = [node for node in nodes if node.key.path[0] not in ("models", "warehouse")]
     assert len(tables) > 90
     for node in tables:
         columns = node.metadata[SCHEMA].columns

@@ -69,9 +69,7 @@ def test_positions_are_shared_by_snapshots_and_outlive_a_move_and_the_built_fold
     [shared] = home.warehouse.resolve().parent.glob("tables/track_positions/*")
     assert shared.samefile(home.tables / "track_positions" / shared.name)
     count = "select count(*) from positions where x > 50"
-    moved = Home.at(
-        shutil.copytree(home.root, tmp_path / "first", symlinks=True, ignore=shutil.ignore_patterns("tensors"))
-    )
+    moved = Home.at(shutil.copytree(home.root, tmp_path / "first", symlinks=True))
     warehouse.follow_move(moved)
     shutil.rmtree(moved.built)
     with duckdb.connect() as notebook:

@@ -8,13 +8,14 @@ from scipy.special import expit
 
 from footy_dagster.control.kernels.influence import sum_influence
 from footy_dagster.control.kernels.lanes import in_lanes
-from footy_dagster.control.kernels.surfaces import pitch_control, spearman_at, spearman_control
+from footy_dagster.control.kernels.surfaces import in_spans, pitch_control, spearman_at, spearman_control
 from footy_dagster.control.motion.possession import bridged_ball, infer_in_play, infer_possession
 from footy_dagster.control.motion.velocity import smoothed_velocities, stretches
 from footy_dagster.control.view import View, as_seen, is_broadcast
 from footy_dagster.sources.tracking.match import TrackedMatch, home_attacks_right
 
 ControlModel = Literal["fernandez", "spearman"]
+CACHED_CELLS = 2**20
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,15 @@ class Tracks:
             pitch=self.pitch,
             cells=cells,
         )
+
+    def home_shares(self, model: ControlModel, cells: tuple[int, int]) -> np.ndarray:
+        """The mean of each frame's surface. They are made a few at a time, which stay in the processor's cache."""
+
+        def means(span: slice) -> np.ndarray:
+            return np.einsum("frc->fr", self[span].surfaces(model, cells)).sum(axis=1, dtype=float)
+
+        sums = np.concatenate(in_spans(means, len(self), max(1, CACHED_CELLS // (cells[0] * cells[1]))))
+        return sums / (cells[0] * cells[1])
 
     def influence(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The sum of weight x influence at `points`, which is (frames or 1, points, 2)."""

@@ -15,20 +15,19 @@ from footy_dagster.control.value.threat import expected_threat
 TRAINING_MINUTES = 12
 # More matches than this no longer move the surface, and memory must not grow with a season.
 MOST_MATCHES = 40
+# A surface learned from this many is not learned again for new matches alone.
+ENOUGH_MATCHES = 20
 FOLDS = 4
 FEWEST_THREAT_MATCHES = 200
 
 COVER_FILE, THREAT_FILE, METRICS_FILE = "cover.npy", "threat.npy", "metrics.csv"
 
 
-def training_matches(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    """From `tracked_frames` and `tracked_matches`."""
-    rows = connection.sql(f"""
-        select match_id from tracked_frames join tracked_matches using (match_id)
-        where coverage = 'full' and in_play and possession != 0 and ball_x is not null
-        group by match_id, frame_rate having count(*) / frame_rate >= {60 * TRAINING_MINUTES}
-        order by match_id""")
-    return [match_id for (match_id,) in rows.fetchall()]
+def training_matches(tracked: pd.DataFrame) -> list[str]:
+    """From the rows of TRACKED_MATCHES."""
+    return sorted(
+        tracked["match_id"][(tracked["coverage"] == "full") & (tracked["live_seconds"] >= 60 * TRAINING_MINUTES)]
+    )
 
 
 def fit_learned(matches: Sequence[str], tracks_of: Callable[[str], Tracks], folder: Path) -> None:
