@@ -37,6 +37,7 @@ class Stream(IntEnum):
     NEXT_STATE_SAMPLE = 5
     SHOWN_AS_AIMED = 6
     RESTART_SAMPLE = 7
+    VALUED_SAMPLE = 8
 
 
 def of_type(types: Integers, names: Iterable[str]) -> Flags:

@@ -7,11 +7,12 @@ import numpy as np
 from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.ratings.arrays import OWN_GOAL, SUCCESS, ActionArrays, Floats, Integers, Stream, of_type
 from footy_dagster.ratings.ends import IntendedEnds
-from footy_dagster.ratings.features import GameStates, as_matrix
+from footy_dagster.ratings.features import MIDDLE, GameStates, as_matrix
 from footy_dagster.ratings.forest import Forest
 from footy_dagster.ratings.labels import goals_ahead
+from footy_dagster.ratings.sampling import LENGTHWAYS, SIDEWAYS, cells, sample, surprise
 
-MOST_ROWS = 220_000
+MOST_ROWS = 110_000
 SETTINGS = {
     "num_iterations": 180,
     "learning_rate": 0.06,
@@ -34,16 +35,16 @@ class VaepModel:
     def fit(cls, actions: ActionArrays, ends: IntendedEnds, xg: Floats) -> "VaepModel":
         forests = []
         undecided = np.flatnonzero(~(actions.goal | actions.own_goal))
+        x, y = actions.stop
+        cell = cells((x, LENGTHWAYS), (np.abs(y - MIDDLE), SIDEWAYS), (actions.result == SUCCESS, (0,)))[undecided]
+        uniform = actions.uniform(undecided, Stream.VAEP_SAMPLE)
         for target in goals_ahead(actions, xg):
-            # Most rows lead nowhere. A weighted sample keeps the ones that lead to a chance.
-            interest = np.sqrt(target[undecided] + 0.3 * target.mean() + 1e-6)
-            chance = np.minimum(1, interest * MOST_ROWS / interest.sum())
-            kept = actions.uniform(undecided, Stream.VAEP_SAMPLE) < chance
+            kept, weights = sample(surprise(target[undecided], cell), MOST_ROWS, uniform)
             rows = undecided[kept]
             as_aimed = actions.uniform(rows, Stream.SHOWN_AS_AIMED) < AS_AIMED_SHARE
             end_x, end_y = np.where(as_aimed, ends.intended(actions, rows), [end[rows] for end in actions.stop])
             state = GameStates.at(actions, rows).with_outcome(end_x, end_y, actions.result[rows], as_aimed)
-            forests.append(Forest.fit(as_matrix(state), target[rows], 1 / chance[kept], **SETTINGS))
+            forests.append(Forest.fit(as_matrix(state), target[rows], weights, **SETTINGS))
         return cls(*forests)
 
     def value(self, states: GameStates, end: tuple[Floats, Floats], result: Integers, *, as_aimed: bool) -> Floats:

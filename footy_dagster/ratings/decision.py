@@ -12,9 +12,11 @@ from footy_dagster.ratings.arrays import FAIL, SUCCESS, ActionArrays, Floats, In
 from footy_dagster.ratings.contribution import VaepModel
 from footy_dagster.ratings.features import MIDDLE, GameStates, as_matrix
 from footy_dagster.ratings.forest import Forest
+from footy_dagster.ratings.sampling import sample, surprise
 
-MOST_ROWS = 160_000
-SETTINGS = {"num_iterations": 120, "learning_rate": 0.1, "feature_fraction": 0.6, "lambda_l2": 3}
+# So many rows are valued, and each forest learns from so many of those.
+VALUED_ROWS, MOST_ROWS = 240_000, 80_000
+SETTINGS = {"num_iterations": 90, "learning_rate": 0.13, "feature_fraction": 0.6, "lambda_l2": 3}
 
 CELL_METRES = 3
 CELLS = 36, 12
@@ -36,10 +38,9 @@ def _cells(states: GameStates) -> Integers:
 
 def training_sample(actions: ActionArrays) -> tuple[Integers, Floats]:
     """Rows and their weights. Values vary most near the goals, so more rows come from there."""
-    interest = 1 + 12 * np.exp((actions.start_x - 105) / 12) + 3 * np.exp(-actions.start_x / 12)
-    chance = np.minimum(1, interest * MOST_ROWS / interest.sum())
-    rows = np.flatnonzero(actions.uniform(np.arange(len(actions)), Stream.NEXT_STATE_SAMPLE) < chance)
-    return rows, 1 / chance[rows]
+    interest = 1 + 30 * np.exp((actions.start_x - 105) / 12) + 8 * np.exp(-actions.start_x / 12)
+    kept, weights = sample(interest, VALUED_ROWS, actions.uniform(np.arange(len(actions)), Stream.NEXT_STATE_SAMPLE))
+    return np.flatnonzero(kept), weights
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,14 @@ class NextStateModel:
     @classmethod
     def fit(cls, states: GameStates, values: Floats, weights: Floats) -> "NextStateModel":
         matrix = as_matrix(states.features)
-        scores, concedes = (Forest.fit(matrix, target, weights, **SETTINGS) for target in values)
         cells, size = _cells(states), CELLS[0] * CELLS[1]
+        uniform = states.actions.uniform(states.rows, Stream.VALUED_SAMPLE)
+
+        def forest(target: Floats) -> Forest:
+            kept, thinning = sample(weights * surprise(target, cells), MOST_ROWS, uniform)
+            return Forest.fit(matrix.only(kept), target[kept], weights[kept] * thinning, **SETTINGS)
+
+        scores, concedes = map(forest, values)
         # One average row in every cell stands in where no action was seen.
         sums = [np.bincount(cells, weights * target, size) + np.average(target, weights=weights) for target in values]
         return cls(scores, concedes, np.array(sums) / (np.bincount(cells, weights, size) + 1))

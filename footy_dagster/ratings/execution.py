@@ -8,8 +8,10 @@ from footy_dagster.ratings.arrays import SUCCESS, TYPES, ActionArrays, Floats, I
 from footy_dagster.ratings.ends import IntendedEnds
 from footy_dagster.ratings.features import GameStates, as_matrix
 from footy_dagster.ratings.forest import FeatureMatrix, Forest
+from footy_dagster.ratings.sampling import LENGTHWAYS, cells, sample, surprise
 
-MOST_ROWS = 300_000
+# A type learns from this many rows and four for each of its rarer results, up to the limit.
+FEWEST_ROWS, MOST_ROWS = 15_000, 180_000
 FEWEST_OF_EACH_RESULT = 10
 SETTINGS = {"min_data_in_leaf": 30, "lambda_l2": 10}
 
@@ -28,7 +30,9 @@ def _settings(rarer_results: int) -> dict[str, float]:
         return {"num_iterations": 200, "learning_rate": 0.04, "num_leaves": 8}
     if rarer_results < 20_000:
         return {"num_iterations": 250, "learning_rate": 0.035, "num_leaves": 20, "min_data_in_leaf": 60}
-    return {"num_iterations": 160, "learning_rate": 0.12}
+    if rarer_results < 50_000:
+        return {"num_iterations": 100, "learning_rate": 0.16}
+    return {"num_iterations": 140, "learning_rate": 0.135}
 
 
 @dataclass(frozen=True)
@@ -49,14 +53,16 @@ class SuccessModel:
             rarer = min(succeeded.sum(), (~succeeded).sum())
             if rarer < FEWEST_OF_EACH_RESULT or name in UNPREDICTABLE:
                 continue
-            # Of too many rows, it is the plentiful successes that are thinned most.
-            chance = np.minimum(1, MOST_ROWS / 2 / np.where(succeeded, succeeded.sum(), (~succeeded).sum()))
-            kept = actions.uniform(rows, Stream.SUCCESS_SAMPLE) < chance
-            features = GameStates.at(actions, rows[kept]).with_choice(*ends.intended(actions, rows[kept]))
+            end_x, end_y = ends.intended(actions, rows)
+            forward = end_x - actions.start_x[rows]
+            cell = cells((end_x, LENGTHWAYS), (forward, (0, 12, 25)), (actions.body_part[rows], (0,)))
+            size, uniform = min(FEWEST_ROWS + 4 * rarer, MOST_ROWS), actions.uniform(rows, Stream.SUCCESS_SAMPLE)
+            kept, weights = sample(surprise(succeeded, cell), size, uniform)
+            features = GameStates.at(actions, rows[kept]).with_choice(end_x[kept], end_y[kept])
             matrix = as_matrix(features)
             if name == "shot_freekick":
                 matrix.values[[feature not in PLACE for feature in features]] = 0
-            forests[name] = Forest.fit(matrix, succeeded[kept], 1 / chance[kept], **SETTINGS | _settings(rarer))
+            forests[name] = Forest.fit(matrix, succeeded[kept], weights, **SETTINGS | _settings(rarer))
         return cls(base_rates, forests)
 
     def predict(self, types: Integers, choices: FeatureMatrix) -> Floats:

@@ -25,13 +25,16 @@ SETTINGS = {
     "num_leaves": MOST_LEAVES,
     "max_bin": 63,
     "feature_fraction": 0.4,
-    "bin_construct_sample_cnt": 30_000,
+    "bin_construct_sample_cnt": 10_000,
     # Where goals are rare, an unchecked Newton step can throw a small leaf from 0 to 1.
     "max_delta_step": 2,
     "use_missing": False,
     "num_threads": 1,
     "deterministic": True,
-    "force_col_wise": True,
+    # The features are few and dense, for which this layout is the quickest.
+    "force_row_wise": True,
+    "is_enable_sparse": False,
+    "enable_bundle": False,
     "verbose": -1,
 }
 
@@ -82,7 +85,8 @@ class Forest:
         import lightgbm
 
         settings = SETTINGS | settings
-        data = lightgbm.Dataset(matrix.values.T, target, weight=weight, feature_name=matrix.names, params=settings)
+        rows = np.ascontiguousarray(matrix.values.T)
+        data = lightgbm.Dataset(rows, target, weight=weight, feature_name=matrix.names, params=settings)
         booster = lightgbm.train(settings, data, keep_training_booster=True)
         return cls(TRAINING_NOTES.sub("", booster.model_to_string()))
 
