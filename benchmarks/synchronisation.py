@@ -23,6 +23,7 @@ from footy_dagster.sources.tracking.match import home_attacks_right
 from footy_dagster.sources.tracking.readers import read_match
 
 RATE, DRAWS, COPIES = 25, 5, 24
+FIGURES = "Within 2 frames", "Receptions", "Within 0.2 s", "Mean confidence", "Not doubtful", "Of those, within 0.2 s"
 
 
 def annotated(folder):
@@ -65,12 +66,12 @@ def disturbed(actions, random):
     return actions.assign(seconds=actions["seconds"] + late, **places)
 
 
-def like_a_broadcast(tracking, random):
-    """Every third frame, with a ball that is 0.6 m off each way and lost a tenth of the time."""
+def like_a_broadcast(tracking, random, metres):
+    """Every third frame, with a ball that is so many metres off each way and lost a tenth of the time."""
     tracking = tracking[tracking["frame"] % 3 == random.integers(3)].sort_values("frame")
     ball = tracking["player_id"] == "ball"
     slow = gaussian_filter1d(random.normal(size=(ball.sum(), 3)), 3, axis=0)
-    errors = np.where(slow[:, 2:] < np.quantile(slow[:, 2], 0.1), np.nan, 0.6 * slow[:, :2] / slow.std())
+    errors = np.where(slow[:, 2:] < np.quantile(slow[:, 2], 0.1), np.nan, metres * slow[:, :2] / slow.std())
     tracking.loc[ball, ["x", "y"]] += errors.astype(np.float32)
     return tracking
 
@@ -81,8 +82,9 @@ def score(name, cases):
     off = {
         column: (found[column].astype(float) - true[column]).abs()[true[column].notna()] for column in list(found)[:2]
     }
-    sure = found["confidence"][off["frame"].index] >= 0.5
-    shares = off["frame"] <= 2, off["receive_frame"] <= 2, sure, off["frame"][sure] <= 0.2 * RATE
+    confidence, near = found["confidence"][off["frame"].index], off["frame"] <= 0.2 * RATE
+    sure = confidence >= 0.5
+    shares = off["frame"] <= 2, off["receive_frame"] <= 2, near, confidence, sure, near[sure]
     print(f"| {name} | {len(sure) // len(cases)} |", *(f"{share.mean():.0%} |" for share in shares))
 
 
@@ -112,14 +114,13 @@ def time_a_whole_match(actions, tracking):
 def main(data, scratch):
     random, (actions, tracking) = np.random.default_rng(0), annotated(data / "idsse" / "synchronised")
     write_tracked_match(scratch, seed=11, minutes=30, noise_metres=0.05)
-    print(
-        "| Data | Actions | Within 2 frames | Receptions | Not doubtful | Of those, within 0.2 s |\n" + "|---" * 6 + "|"
-    )
-    score("Bundesliga, on the provider's clock", [(actions, tracking)])
-    score("The same, made like a broadcast", [(actions, like_a_broadcast(tracking, random)) for _ in range(DRAWS)])
-    for name, folder in (("Metrica's clip, disturbed", data / "metrica"), ("Simulated, disturbed", scratch)):
-        exact, table = numbered(folder)
-        score(name, [(disturbed(exact, random), table) for _ in range(DRAWS)])
+    print("| Data | Ball | Actions |", *(f"{name} |" for name in FIGURES), "\n" + "|---" * (3 + len(FIGURES)) + "|")
+    sets = {"Bundesliga": (actions, tracking), "Metrica": numbered(data / "metrica"), "Simulated": numbered(scratch)}
+    for name, (exact, table) in sets.items():
+        logged = [exact if name == "Bundesliga" else disturbed(exact, random) for _ in range(DRAWS)]
+        score(f"{name} | clean", [(own, table) for own in logged])
+        for metres in (0.6, 1.2):
+            score(f"{name} | {metres} m off", [(own, like_a_broadcast(table, random, metres)) for own in logged])
     time_a_whole_match(actions, tracking)
 
 

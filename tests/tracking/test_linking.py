@@ -1,15 +1,19 @@
 """Synchronisation, on passages small enough to check by hand."""
 
+from dataclasses import replace
 from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.ndimage import gaussian_filter1d
 
 from footy_dagster import synchronise
+from footy_dagster.actions.plain import plain_actions
 from footy_dagster.control.linking import alignment
-from footy_dagster.control.linking.actions import link_actions
+from footy_dagster.control.linking.actions import find_frames, link_actions
+from footy_dagster.control.linking.synchronise import synchronised_matches
 from footy_dagster.errors import FootyError
 from tests.tracking.scripted import scripted_tracks
 
@@ -126,6 +130,22 @@ def test_real_actions_land_within_two_frames_of_their_annotated_ones():
     found = synchronise(actions, pd.read_parquet(ANNOTATED / "tracking.parquet"))[: len(true)]
     assert ((found["frame"] - true["frame"]).abs() <= 2).mean() > 0.9
     assert ((found["receive_frame"].astype(float) - true["receive_frame"]).abs() <= 2).sum() >= 22
+
+
+@pytest.mark.skipif(not ANNOTATED.exists(), reason="needs the shared data")
+@pytest.mark.parametrize(("metres", "frames"), [(0.5, 0.1), (1.2, 9)], ids=["jitter", "drift"])
+def test_with_a_noisy_ball_the_confidence_is_the_share_of_links_that_are_right(metres, frames):
+    actions, true = (pd.read_csv(ANNOTATED / name) for name in ("actions.csv", "true_frames.csv"))
+    match = next(synchronised_matches(plain_actions(actions), pd.read_parquet(ANNOTATED / "tracking.parquet")))
+    random, found = np.random.default_rng(0), []
+    for _ in range(10):
+        noise = gaussian_filter1d(random.normal(size=match.tracks.ball.shape), frames, axis=0)
+        noisy = replace(match.tracks, ball=match.tracks.ball + metres * noise / noise.std())
+        found.append(find_frames(noisy, match.actions, match.side)[: len(true)])
+    found = pd.concat(found)
+    right = (found["frame"] - true["frame"][found.index]).abs() <= 5
+    assert right[found["confidence"] >= 0.5].mean() > 0.83
+    assert right.mean() - 0.1 < found["confidence"].mean() < right.mean() + 0.05
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -70,7 +70,7 @@ def align(period: Period, actions: Actions) -> Alignment:
     moments = origin + (starts[:, None] + np.arange(2 * reach + 1)) * period.step
     seen, ties = _evidence(period, actions, moments), _ties(actions, period.step)
 
-    weights = seen + np.exp(UNSEEN)
+    weights = seen + np.exp(UNSEEN / period.temperature)
     # The first round's links show how late the clock runs around each action.
     for _ in range(2):
         on_time = np.exp(-PER_SECOND * np.abs(moments - clock[:, None]))
@@ -110,7 +110,7 @@ def _clock_offsets(period: Period, actions: Actions) -> np.ndarray:
 def _evidence(period: Period, actions: Actions, moments: np.ndarray) -> np.ndarray:
     """The odds, (actions, moments), that the tracking shows the action at that moment."""
     rows = period.rows_at(moments)[0]
-    odds = period.touch_odds(moments, actions.track, np.isin(actions.action_type, FIRST_TOUCHES))
+    odds = period.touch_odds(moments, actions.track, np.isin(actions.action_type, FIRST_TOUCHES)) / period.temperature
     odds -= PER_METRE * np.nan_to_num(_off_place(period, rows, actions.place) - 3).clip(0, 15)
     soon = (rows + round(0.5 / period.step)).clip(max=len(period.seconds) - 1)
     odds -= DEAD_BALL * ~(period.in_play[rows] | period.in_play[soon])
