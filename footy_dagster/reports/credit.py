@@ -12,7 +12,10 @@ PROVIDERS = {
     "statsperform": "Stats Perform",
     "hawkeye": "Hawk-Eye",
     "pff": "PFF FC",
+    **{name: name.capitalize() for name in ("impect", "opta", "signality", "sportec", "tracab")},
 }
+# The ids of plain tables are the user's own, and do not say who collected the data.
+OWN = "the user's own tables"
 SIMULATED = "Simulated data: these matches were never played, and these players and teams do not exist."
 
 
@@ -45,5 +48,5 @@ def credit(question: Question) -> str:
     ).fetchall()
     if any(simulated for _, simulated in sources):
         return SIMULATED
-    names = [PROVIDERS.get(provider, provider.capitalize()) for provider, _ in sources]
+    names = sorted({PROVIDERS.get(provider, OWN) for provider, _ in sources})
     return f"Data: {'; '.join(names)}. Made with Footy." if names else "Made with Footy."

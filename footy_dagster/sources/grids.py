@@ -43,8 +43,6 @@ def _too_large(limit: int) -> str:
 
 def read_text(file: Path, most_bytes: int | None = None, *, limit: int = MAX_BYTES) -> tuple[str, str]:
     """The text of a file or of its start, and its encoding. A file above the `limit` is refused."""
-    from bs4.dammit import UnicodeDammit
-
     try:
         with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
             data = stream.read(most_bytes or limit + 1)
@@ -54,8 +52,15 @@ def read_text(file: Path, most_bytes: int | None = None, *, limit: int = MAX_BYT
         raise BadFile(file, _too_large(limit))
     if len(data) == most_bytes and b"\0" not in data:
         data = data[: data.rfind(b"\n") + 1] or data  # half a letter would not pass for UTF-8
-    decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
-    return decoded.unicode_markup or "", decoded.original_encoding or ENCODINGS[0]
+    return decoded(data)
+
+
+def decoded(data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    found = UnicodeDammit(data, user_encodings=ENCODINGS)
+    return found.unicode_markup or "", found.original_encoding or ENCODINGS[0]
 
 
 def text_rows(file: Path, text: str, separator: str) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from tests.providers import writers
 from tests.providers.homes import save
 from tests.providers.script import EVENTS
 from tests.providers.writers.for_statsbomb import statsbomb, statsbomb_match
+from tests.tracking.scripted import write_metrica
 
 MATCHES = "select match_id from matches order by 1"
 EVENTS_FILE = "events/7298.json"
@@ -51,6 +52,15 @@ def test_a_renamed_copy_of_an_events_file_counts_once(club):
     club.add(files | {"events/cup tie [old].json": files[EVENTS_FILE]}).build()
     assert club.column(MATCHES) == ["statsbomb-7298"]
     assert club.problems[0].startswith("cup tie [old].json: This is the same match as statsbomb-7298")
+
+
+def test_undated_clips_of_the_same_teams_and_length_are_two_matches(club, tmp_path):
+    for game, x in ((1, 0.25), (2, 0.3)):
+        events = [f"Reds,PASS,,5,10,Player1,Player1,{x},0.5,0.6,0.25"]
+        files = write_metrica(tmp_path / "made", f"Game_{game}", home_x=x, frames=100, events=events)
+        texts = {file.name: file.read_text().replace("0.75", str(1 - x)) for file in files}
+        club.add({name: text.replace("Home", "Reds").replace("Away", "Blues") for name, text in texts.items()})
+    assert club.build().rows("select home_team_id, count(*) from matches group by 1") == [("metrica-reds", 2)]
 
 
 def test_a_duplicate_is_reported_and_a_file_that_is_carried_over_is_not(club):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from datetime import date
 
+import duckdb
 import pytest
 from PIL import Image
 
@@ -14,7 +15,12 @@ from footy_dagster.commands.report import Report
 from footy_dagster.errors import FootyError
 from footy_dagster.reports.asking import Typed
 from footy_dagster.reports.catalogue import PLOTS, REPORTS
+from footy_dagster.reports.credit import PROVIDERS, credit
+from footy_dagster.reports.names import Named
+from footy_dagster.reports.reader import Reader
+from footy_dagster.reports.section import Question
 from footy_dagster.reports.writing import write_plot, write_report
+from footy_dagster.sources import kinds
 from tests.running import footy, query
 
 ODD_NAME = "<b>O'Neil & $x^$ {{7}}</b>"
@@ -91,6 +97,20 @@ def test_real_data_is_credited(page, edited, ids):
     assert "Pappalardo" in text
     assert "Metrica" not in text
     assert "imulated data" not in text + "".join(pictures(text))
+
+
+def test_the_ids_of_plain_tables_are_not_taken_for_providers():
+    connection = duckdb.connect()
+    connection.execute("""
+        create table matches as select 'J03WMX' as match_id, false as simulated, true as has_events;
+        create table tracked_matches as select 'tracab-1' as match_id, 'J03WMX' as event_match_id, false as simulated;
+        create table player_ratings as select 'DFL-OBJ-1' as player_id, true as eligible""")
+    question = Question(Reader(connection), None, "match", [Named("J03WMX", "")])
+    assert credit(question) == "Data: Tracab; the user's own tables. Made with Footy."
+
+
+def test_every_provider_has_a_name_to_credit():
+    assert {*PROVIDERS, "plain"} == set(kinds.PROVIDERS)
 
 
 def test_a_short_cut_says_who_is_not_ranked_and_what_cannot_be_shown(page, demo_home, ids):

@@ -63,6 +63,22 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
     assert_is_game(read_folder(tmp_path))
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_late_in_a_csv(tmp_path, encoding):
+    rows = pd.concat([table("early").replace("Ö", "B").assign(note="x" * 1000), table("Köln")])
+    rows.to_csv(tmp_path / "t.csv", encoding=encoding)
+    assert (tmp_path / "t.csv").read_bytes()[: 2**17].isascii()
+    matches = {files.within: files for files in find_matches([tmp_path / "t.csv"])[0]}
+    assert_is_game(read_match(matches["Köln"]))
+
+
+def test_a_first_copy_that_is_cut_off_between_two_rows_is_named(tmp_path):
+    table().to_csv(tmp_path / "t.csv")
+    assert read_folder(tmp_path).problems == []
+    table()[:-4].to_csv(tmp_path / "t.csv")
+    assert read_folder(tmp_path).problems == ["t.csv may be cut off: its last frame has 5 of the 8 players."]
+
+
 def test_a_file_may_hold_several_matches_and_a_match_lie_in_several_files(tmp_path):
     rows = pd.concat([table(1), table(2)])
     for period, part in rows.groupby("period"):

@@ -1,8 +1,10 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from footy_dagster.sources.tracking.match import noting_early_end
 from footy_dagster.sources.tracking.usual import unusual, unusual_links
 from tests.tracking.scripted import read_folder, scripted_match
 
@@ -56,9 +58,17 @@ def test_a_ball_that_is_mostly_missing_in_play_is_named():
 
 def test_actions_far_from_the_ball_are_named():
     assert unusual_links(np.array([2, 3, 30, np.nan] * 5)) == []
+    assert "none of the last 12 actions" in unusual_links(np.array([2] * 30 + [np.nan] * 12))[0]
     assert "25 m from" in unusual_links(np.array([2, 25, 30, np.nan] * 5))[0]
 
 
 @pytest.mark.parametrize("folder", ["skillcorner", "metrica"])
 def test_the_real_matches_are_usual(shared_data, folder):
     assert read_folder(shared_data / folder).problems == []
+
+
+@pytest.mark.parametrize(("minutes", "named"), [((12,), True), ((12, 12), False)])
+def test_a_providers_file_with_no_second_half_is_named_though_its_metadata_gives_no_ends(minutes, named):
+    match = match_of(minutes)
+    found = noting_early_end(match, Path("t.jsonl"), match.period, match.seconds, {}).problems
+    assert found == ["t.jsonl may be cut off: it stops after 12.0 minutes of period 1."] * named

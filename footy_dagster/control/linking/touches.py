@@ -28,6 +28,7 @@ SHARP_TURN, BETWEEN_TURNS_SECONDS, FEWEST_FOR_QUARTILE = 6.0, 0.3, 10
 # Fitted on the simulator, Metrica's clip and a Bundesliga match's own clean links, each with a disturbed ball.
 SMOOTHING_SECONDS, GONE_PER_ERROR, TEMPERATURE_PER_ERROR = 0.05, 3.0, 0.6
 
+
 @dataclass(frozen=True)
 class Period:
     """One period's tracking. `distances` to the ball is (tracks + 2, frames): the last two are each team's least.

@@ -1,14 +1,26 @@
 -- Pairs of matches with the same teams and score, the one to keep first. That is the one with events,
 -- then the one from the fuller season, so that no season loses matches to a provider that has only a few of them.
 
--- A `mark` tells a copy from another match. A club's own table may have the same lengths for all of its matches.
-with marks as (
-    select match_id, source as events_source, sum(mark) as mark
+-- A `mark` tells a copy from another match. Clips, and a club's own matches, may all have the same lengths, so it has
+-- the opening actions too. Only a provider with an undated match needs one.
+with marked as (
+    select match_id, events_source as source from listed where provider in (select provider from listed where kickoff is null)
+),
+
+openings as (
+    select match_id, source, unnest(min_by(hash(seconds, start_x, start_y), (period, seconds, start_x, start_y), 20)) as mark
     from (
-        select match_id, source, hash(period, length) as mark from stored_period_lengths
+        select match_id, source, period, seconds, start_x, start_y from stored_given_actions
         union all
-        select match_id, source, hash(seconds, team_id, start_x, start_y) from stored_given_actions
+        select match_id, source, period, seconds, start_x, start_y from stored_recorded_actions
     )
+    semi join marked using (match_id, source)
+    group by match_id, source
+),
+
+marks as (
+    select match_id, source as events_source, sum(mark) as mark
+    from (select match_id, source, hash(period, length) as mark from stored_period_lengths union all from openings)
     group by all
 ),
 

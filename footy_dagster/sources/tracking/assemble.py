@@ -259,4 +259,4 @@ def assemble(
         ball_guessed=None if frames.ball_guessed is None else frames.ball_guessed[rows],
     )
     match = _with_strangers(file, match, pd.concat(strangers)) if strangers else match
-    return noting_early_end(match, file, frames.period, seconds, stated_seconds or {})
+    return match if stated_seconds is None else noting_early_end(match, file, frames.period, seconds, stated_seconds)

@@ -72,7 +72,7 @@ class TrackedMatch:
     `positions` is (frames, players, 2), and `seconds` count from the period's start. `possession` (1 home,
     -1 away, 0 unknown), `in_play` and `ball_height` are None unless the provider gives them. So are `guessed`,
     which is (frames, players), and `ball_guessed`: true for a place that the provider filled in without seeing it.
-    A match that is `cut_short` ends before its metadata says. `given_frame` has the numbers from before `tidy`.
+    A match that is `cut_short` shows a sign of being cut off. `given_frame` has the numbers from before `tidy`.
     """
 
     fixture: Fixture
@@ -150,15 +150,24 @@ def check_pitch(file: Path, pitch: tuple[float, float]) -> tuple[float, float]:
 def noting_early_end(
     match: TrackedMatch, file: Path, period: np.ndarray, seconds: np.ndarray, stated_seconds: Mapping[int, float]
 ) -> TrackedMatch:
-    """Notices a file that is cut off between two records, by the length that the metadata gives each period."""
+    """Notices a file that is cut off between two records, by the length that the metadata gives each period.
+
+    Where it gives none, a provider's file is still of a whole match.
+    """
     stated = {number: length for number, length in stated_seconds.items() if 0 < number <= LAST_PERIOD and length > 0}
-    if stated:
-        last = max(stated)
-        lacking = stated[last] - np.fmax.reduce(seconds[period == last], initial=0)
-        if lacking > EARLY_END_SECONDS:
-            problem = f"{file.name} may be cut off: it lacks the last {lacking / 60:.1f} minutes of period {last}."
-            return replace(match, cut_short=True, problems=[*match.problems, problem])
-    return match
+    last = max(stated, default=1)
+    reached = np.fmax.reduce(seconds[period == last], initial=0)
+    if stated and stated[last] - reached > EARLY_END_SECONDS:
+        sign = f"it lacks the last {(stated[last] - reached) / 60:.1f} minutes of period {last}"
+    elif not stated and reached > EARLY_END_SECONDS and not (period > 1).any():
+        sign = f"it stops after {reached / 60:.1f} minutes of period 1"
+    else:
+        return match
+    return cut_off(match, file, sign)
+
+
+def cut_off(match: TrackedMatch, file: Path, sign: str) -> TrackedMatch:
+    return replace(match, cut_short=True, problems=[*match.problems, f"{file.name} may be cut off: {sign}."])
 
 
 def _clear_strays(points: np.ndarray, pitch: tuple[float, float]) -> tuple[np.ndarray, int]:

@@ -8,7 +8,7 @@ import pandas as pd
 from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking.assemble import Frames, Sightings, assemble, distinct_frames, per_frame
-from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, reading, tidy
+from footy_dagster.sources.tracking.match import Fixture, Player, Team, TrackedMatch, cut_off, reading, tidy
 from footy_dagster.sources.tracking.plain_files import NEEDED, id_text, match_rows
 from footy_dagster.sources.tracking.scan import Texts
 from footy_dagster.sources.tracking.squads import AWAY, HOME, NOBODY, UNIDENTIFIED, Squads
@@ -17,6 +17,7 @@ from footy_dagster.sources.tracking.versions import MatchFiles
 NO_TEAMS = ("ball", "referee", "referees", "official", "officials")
 TRUTHS = dict.fromkeys(("true", "t", "1", "yes"), 1) | dict.fromkeys(("false", "f", "0", "no"), 0)
 LONGEST_PERIOD_SECONDS = 75 * 60
+STEADY_FRAMES = 250
 # With more places than this so far off the pitch, they are measured in another way.
 MOST_OUTSIDE, MARGIN_METRES = 0.05, 5.0
 
@@ -96,4 +97,9 @@ def match_from_table(table: pd.DataFrame) -> TrackedMatch:
 
 def read(files: MatchFiles) -> TrackedMatch:
     parts = [match_rows(file, files.within) for file in files.position_files]
-    return _assembled(pd.concat(parts, ignore_index=True), files.position_files[0])
+    match = _assembled(pd.concat(parts, ignore_index=True), files.position_files[0])
+    # A table may be a clip, but one that is cut off between two rows nearly always stops within a frame.
+    *before, last = np.isfinite(match.positions[-STEADY_FRAMES:, :, 0]).sum(axis=1)
+    if len(set(before)) == 1 and last < before[0]:
+        return cut_off(match, files.position_files[-1], f"its last frame has {last} of the {before[0]} players")
+    return match

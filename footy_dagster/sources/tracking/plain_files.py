@@ -10,13 +10,14 @@ import pyarrow.csv
 import pyarrow.dataset
 
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.grids import read_text
+from footy_dagster.sources.grids import decoded, read_text
 from footy_dagster.sources.spreadsheets import Layout, find_header
 from footy_dagster.sources.tracking.layouts import HEAD_BYTES, is_parquet
 from footy_dagster.sources.tracking.match import MOST_FRAMES, reading
 
 NEEDED = ("match_id", "period", "frame", "seconds", "team_id", "player_id", "x", "y")
 OPTIONAL = ("z", "in_play")
+IDS = ("match_id", "team_id", "player_id")
 LABELS = ("team_id", "player_id", "in_play")
 WHAT = "a table of tracking"
 MOST_ROWS = 23 * MOST_FRAMES
@@ -24,7 +25,7 @@ MOST_ROWS = 23 * MOST_FRAMES
 
 def id_text(value: Any) -> str | None:
     """A column of whole numbers with gaps is often saved as decimals."""
-    text = "" if pd.isna(value) else str(value).strip()
+    text = "" if pd.isna(value) else str(decoded(value)[0] if isinstance(value, bytes) else value).strip()
     return (text.removesuffix(".0") if text.removesuffix(".0").isdigit() else text) or None
 
 
@@ -38,15 +39,15 @@ def _opened(file: Path) -> tuple[pyarrow.dataset.Dataset, dict[str, str]]:
         if header is None:
             raise BadFile(file, f"has no header row with {', '.join(NEEDED)}")
         columns, encoding = list(map(str, range(header.width))), read_text(file, HEAD_BYTES)[1]
+        names = {name: str(place) for name, place in header.places.items()}
+        # The start of a file may have no accent to tell its encoding by, so the few different ids are decoded later.
+        types = dict.fromkeys(columns, pa.string()) | {names[name]: pa.binary() for name in IDS if name in names}
         csv = pyarrow.dataset.CsvFileFormat(
             pyarrow.csv.ParseOptions(delimiter=header.separator),
             read_options=pyarrow.csv.ReadOptions(skip_rows=header.line, column_names=columns, encoding=encoding),
-            convert_options=pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(columns, pa.string()), strings_can_be_null=True
-            ),
+            convert_options=pyarrow.csv.ConvertOptions(column_types=types, strings_can_be_null=True),
         )
         table = pyarrow.dataset.dataset(file, format=csv)
-        names = {name: str(place) for name, place in header.places.items()}
     if missing := [name for name in NEEDED if name not in names]:
         raise BadFile(file, f"has no column {', '.join(missing)}")
     return table, {name: names[name] for name in (*NEEDED, *OPTIONAL) if name in names}

@@ -68,11 +68,15 @@ def unusual(match: TrackedMatch) -> list[str]:
 
 
 def unusual_links(ball_distance: np.ndarray) -> list[str]:
-    """Given the metres from each linked action's start to the ball, with NaN where there is no ball."""
-    known = ball_distance[np.isfinite(ball_distance)]
-    if len(known) < FEWEST_LINKS or np.median(known) <= MOST_BALL_METRES:
+    """Given the metres from each action's start to the ball, in order of play, with NaN where there is no ball."""
+    linked, found = np.flatnonzero(np.isfinite(ball_distance)), []
+    if len(linked) < FEWEST_LINKS:
         return []
-    return [
-        f"Unusual: the ball is {np.median(known):.0f} m from where a typical action starts."
-        " The events and the tracking may differ in their match, clock, teams or sides of the pitch."
-    ]
+    if (typical := np.median(ball_distance[linked])) > MOST_BALL_METRES:
+        found.append(
+            f"Unusual: the ball is {typical:.0f} m from where a typical action starts."
+            " The events and the tracking may differ in their match, clock, teams or sides of the pitch."
+        )
+    if (after := len(ball_distance) - 1 - linked[-1]) >= FEWEST_LINKS:
+        found.append(f"Unusual: the tracking shows none of the last {after:,} actions, so it may be cut off.")
+    return found
