@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from footy_dagster.control.kernels.lanes import compiled
+
 AT_FEET_METRES = 1.5
 # A ball that only passes a player is near him for less time than this.
 CONTROL_SECONDS = 0.3
@@ -28,11 +30,28 @@ def bridged_ball(ball: np.ndarray, seconds: np.ndarray, stretch: np.ndarray) -> 
     return bridged
 
 
+def squared_metres(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Between (..., 2) and (..., 2). Numpy's own norm is slow on so short an axis."""
+    return (points[..., 0] - others[..., 0]) ** 2 + (points[..., 1] - others[..., 1]) ** 2
+
+
 def ball_carrier(positions: np.ndarray, ball: np.ndarray, candidates: np.ndarray | bool = True) -> np.ndarray:
     """The nearest of the candidate tracks if the ball is at his feet, and otherwise -1."""
-    squared = (positions[..., 0] - ball[:, :1]) ** 2 + (positions[..., 1] - ball[:, 1:]) ** 2
-    near = (squared <= AT_FEET_METRES**2) & candidates
-    return np.where(near.any(axis=1), np.where(near, squared, np.inf).argmin(axis=1), -1)
+    chosen = np.array(np.broadcast_to(candidates, positions.shape[:2]), order="C")
+    return _nearest_at_feet(*(np.require(array, np.float32, ["C", "W"]) for array in (positions, ball)), chosen)
+
+
+@compiled
+def _nearest_at_feet(positions: np.ndarray, ball: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    carrier = np.full(len(ball), -1)
+    for frame in range(len(ball)):
+        least = np.inf
+        for track in range(positions.shape[1]):
+            x, y = positions[frame, track, 0] - ball[frame, 0], positions[frame, track, 1] - ball[frame, 1]
+            squared = x * x + y * y
+            if squared <= AT_FEET_METRES**2 and squared < least and chosen[frame, track]:
+                carrier[frame], least = track, squared
+    return carrier
 
 
 def infer_possession(

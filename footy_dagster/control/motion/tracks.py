@@ -93,6 +93,11 @@ class Tracks:
         return np.isfinite(self.positions[..., 0])
 
     @property
+    def speeds(self) -> np.ndarray:
+        squares = np.square(self.velocities)
+        return np.sqrt(squares[..., 0] + squares[..., 1])
+
+    @property
     def stretch(self) -> np.ndarray:
         return stretches(self.period, self.seconds)
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from footy_dagster.control.kernels.influence import TOP_SPEED
 from footy_dagster.control.kernels.lanes import compiled, inlined
+from footy_dagster.control.kernels.surfaces import in_spans
 
 HALF_WINDOW_SECONDS = 0.31
 LONGEST_GAP_SECONDS = 0.51
@@ -50,14 +51,17 @@ def smoothed_velocities(positions: np.ndarray, period: np.ndarray, seconds: np.n
     """Like `positions`, (frames, tracks, 2). NaN where a track is not seen, or is only glimpsed."""
     stretch, seconds = stretches(period, seconds), np.array(seconds, float)
     # A pair as one complex number is moved several times as fast.
-    points = np.ascontiguousarray(positions, np.float32).view(np.complex64)[..., 0].T.copy()
+    points = np.ascontiguousarray(positions, np.float32).view(np.complex64)
     velocities = np.full(points.shape, complex(np.nan, np.nan), np.complex64)
-    for track, pairs in enumerate(points):
-        slopes, accelerations, run = _fit_lines(pairs[:, None].view(np.float32), seconds, stretch)
+
+    def smooth(span: slice) -> None:
+        slopes, accelerations, run = _fit_lines(points[:, span.start].copy().view(np.float32), seconds, stretch)
         if len(rows := np.flatnonzero(np.isfinite(slopes[:, 0]))):
             human = _human(slopes.take(rows, axis=0), accelerations[rows], seconds[rows], run[rows])
-            velocities[track, rows] = np.ascontiguousarray(human).view(complex)[:, 0]
-    return velocities.T.copy()[..., None].view(np.float32)
+            velocities[:, span.start, 0][rows] = np.ascontiguousarray(human).view(complex)[:, 0]
+
+    in_spans(smooth, points.shape[1], 1)
+    return velocities.view(np.float32)
 
 
 @compiled

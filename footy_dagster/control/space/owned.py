@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.control.kernels.influence import weigh_influence
-from footy_dagster.control.kernels.lanes import in_lanes
+from footy_dagster.control.kernels.lanes import compiled, in_lanes
 from footy_dagster.control.kernels.surfaces import in_spans
 from footy_dagster.control.motion.tracks import ControlModel, Tracks
 from footy_dagster.control.motion.velocity import frame_step
@@ -78,32 +78,47 @@ def spells_and_zones(
     """The rows of space_spells and zone_control. `danger` is each track's, in each of the match's samples."""
     step, (sampled, sample_of) = frame_step(tracks.period, tracks.seconds), samples(tracks)
     shares, zones = _whole_pitch(tracks[sampled], surface, model)
-    amounts = {"owned_space_sum": owned}
-    for name, amount in (("valued_share_sum", shares), ("danger_offered_sum", danger)):
-        amounts[name] = np.zeros_like(owned)
-        amounts[name][tracks.live] = amount[sample_of]
-    return _spells(tracks, amounts, step), _zones(tracks, zones[sample_of], step)
+    sample_row = np.zeros(len(tracks), int)
+    sample_row[tracks.live] = sample_of
+    amounts = {
+        "owned_space_sum": (owned, np.arange(len(tracks))),
+        "valued_share_sum": (shares, sample_row),
+        "danger_offered_sum": (danger, sample_row),
+    }
+    return _spells(tracks, amounts, step), _zones(tracks, zones, sample_of, step)
 
 
-def _spells(tracks: Tracks, in_attack: dict[str, np.ndarray], step: float) -> pd.DataFrame:
+@compiled
+def _totals(amounts: np.ndarray, rows: np.ndarray, counted: np.ndarray, spells: np.ndarray) -> np.ndarray:
+    """(spells, tracks): the sum of `amounts[rows]` where it is `counted`. Each frame has a row and a spell."""
+    totals = np.zeros((spells[-1] + 1, counted.shape[1]))
+    for frame in range(len(counted)):
+        for track in range(counted.shape[1]):
+            if counted[frame, track]:
+                totals[spells[frame], track] += amounts[rows[frame], track]
+    return totals
+
+
+def _spells(tracks: Tracks, in_attack: dict[str, tuple[np.ndarray, np.ndarray]], step: float) -> pd.DataFrame:
+    """`in_attack` has amounts for each track, and each frame's row of them."""
     changes = (np.diff(tracks.seconds // SPELL_SECONDS) != 0) | (np.diff(tracks.period) != 0)
     first = np.flatnonzero(np.r_[True, changes])
     last = np.r_[first[1:], len(tracks)] - 1
-    seen = tracks.seen & tracks.live[:, None]
-    has_ball = tracks.squad.side == tracks.possession[:, None]
-    attacking = seen & has_ball
+    tracked, live, has_ball = tracks.seen, tracks.live[:, None], tracks.squad.side == tracks.possession[:, None]
+    attacking, row = tracked & live & has_ball, np.arange(len(tracks), dtype=np.int32)[:, None]
     # He is on the pitch from his first sighting to his last, whether or not a camera shows him.
-    playing = np.logical_or.accumulate(tracks.seen) & np.logical_or.accumulate(tracks.seen[::-1])[::-1]
-    playing &= tracks.live[:, None]
-    amounts = {
-        "seconds_tracked": tracks.seen,
-        "seconds_seen": seen,
+    came, left = tracked.argmax(axis=0).astype(np.int32), tracked[::-1].argmax(axis=0).astype(np.int32)
+    playing = (row >= came) & (row < len(tracks) - left) & tracked.any(axis=0) & live
+    times = {
+        "seconds_tracked": tracked,
+        "seconds_seen": tracked & live,
         "seconds_attacking": attacking,
         "seconds_played": playing,
         "seconds_team_attacking": playing & has_ball,
-        **{name: np.where(attacking, amount, 0) for name, amount in in_attack.items()},
     }
-    sums = {name: np.add.reduceat(amount, first, dtype=float) * step for name, amount in amounts.items()}
+    once, spells = (np.ones((1, tracked.shape[1]), np.float32), np.zeros(len(tracks), int)), np.r_[0, changes.cumsum()]
+    sums = {name: _totals(*once, counted, spells) * step for name, counted in times.items()}
+    sums |= {name: _totals(*amounts, attacking, spells) * step for name, amounts in in_attack.items()}
     spell, track = np.nonzero((sums["seconds_tracked"] + sums["seconds_played"]) * pd.notna(tracks.squad.player_id))
     return pd.DataFrame(
         {
@@ -116,14 +131,15 @@ def _spells(tracks: Tracks, in_attack: dict[str, np.ndarray], step: float) -> pd
     )
 
 
-def _zones(tracks: Tracks, zones: np.ndarray, step: float) -> pd.DataFrame:
+def _zones(tracks: Tracks, zones: np.ndarray, sample_of: np.ndarray, step: float) -> pd.DataFrame:
     live, (shown, home) = tracks[tracks.live], zones.swapaxes(0, 1)
     rows, transition = [], in_transition(live, np.cumsum(~tracks.in_play)[tracks.live])
     for side, control in ((1, home), (-1, shown - home)):
         team_id = tracks.squad.team_id[tracks.squad.side == side][0]
         for (has_ball, changing), phase in PHASES.items():
             frames = ((live.possession == side) == has_ball) & (transition == changing)
-            held, cells = (amount[frames].sum(axis=0)[::side, ::side] for amount in (control, shown))
+            weights = np.bincount(sample_of[frames], minlength=len(zones))[:, None, None]
+            held, cells = ((amount * weights).sum(axis=0)[::side, ::side] for amount in (control, shown))
             for (channel, third), mean in np.ndenumerate(held / np.where(cells, cells, np.nan) if frames.any() else []):
                 rows.append((team_id, phase, THIRDS[third], CHANNELS[channel], frames.sum() * step, mean))
     return pd.DataFrame(rows, columns=["team_id", "phase", "third", "channel", "seconds", "control"])

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from footy_dagster.control.kernels.lanes import compiled
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.motion.velocity import frame_step
 
@@ -40,7 +41,20 @@ def in_transition(live: Tracks, stoppages: np.ndarray) -> np.ndarray:
 
 def zone_sums(tracks: Tracks, values: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
     """(frames, cells) as (frames, channel, third), from the home team's side."""
-    columns, rows = cells
-    sums = values.reshape(-1, 3, rows // 3, columns).sum(axis=2, dtype=np.float32)
-    sums = sums.reshape(-1, 3, 3, columns // 3).sum(axis=3)
+    sums = _ninths(np.ascontiguousarray(values, np.float32).reshape(-1, *cells[::-1]))
     return np.where(tracks.home_attacks_right[:, None, None], sums, sums[:, ::-1, ::-1])
+
+
+@compiled
+def _ninths(grids: np.ndarray) -> np.ndarray:
+    frames, rows, columns = grids.shape
+    sums, band = np.zeros((frames, 3, 3), np.float32), np.empty(columns, np.float32)
+    for frame in range(frames):
+        for channel in range(3):
+            band[:] = 0
+            for row in range(channel * rows // 3, (channel + 1) * rows // 3):
+                for column in range(columns):
+                    band[column] += grids[frame, row, column]
+            for third in range(3):
+                sums[frame, channel, third] = band[third * columns // 3 : (third + 1) * columns // 3].sum()
+    return sums

@@ -74,7 +74,7 @@ def _ball_came(tracks: Tracks, touching: np.ndarray, track: np.ndarray, end: np.
 
 def find_runs(tracks: Tracks, touching: np.ndarray, threat: np.ndarray) -> pd.DataFrame:
     """The rows of runs. One that is of none of the kinds only keeps up with play, and is left out."""
-    speed = np.hypot(tracks.velocities[..., 0], tracks.velocities[..., 1])
+    speed = tracks.speeds
     track, start, end = _bursts(tracks, speed, touching)
     opening, closing, each = tracks[start], tracks[end], np.arange(len(track))
     marker, freed = _markers(opening, closing, track)
@@ -98,7 +98,9 @@ def find_runs(tracks: Tracks, touching: np.ndarray, threat: np.ndarray) -> pd.Da
             "danger_opened": opened,
             "ball_came": _ball_came(tracks, touching, track, end),
             "freed_player_id": np.where(freed >= 0, tracks.squad.player_id[freed], None),
-            "top_speed": [speed[run.start : run.end + 1, run.track].max() for run in bursts.itertuples()],
+            "top_speed": [
+                speed[first : last + 1, own].max() for own, first, last in zip(track, start, end, strict=True)
+            ],
             **dict(zip(("start_x", "start_y", "end_x", "end_y"), places.reshape(-1, 4).T, strict=True)),
         }
     )

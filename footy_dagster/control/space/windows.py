@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.actions.spadl import STANDARD_PITCH
-from footy_dagster.control.motion.possession import ball_carrier
+from footy_dagster.control.kernels.lanes import compiled
+from footy_dagster.control.motion.possession import ball_carrier, squared_metres
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.value.lookup import as_attacking
 
@@ -38,15 +39,23 @@ def find_windows(tracks: Tracks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return starts[chosen], ends[chosen], carrier[starts[chosen]]
 
 
+@compiled
+def _means(values: np.ndarray, seconds: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Of (frames, tracks) over each window's time. A frame stands for the time since the one before."""
+    means = np.zeros((len(starts), values.shape[1]))
+    for window in range(len(starts)):
+        for row in range(starts[window] + 1, ends[window] + 1):
+            weight = (seconds[row] - seconds[row - 1]) / (seconds[ends[window]] - seconds[starts[window]])
+            for track in range(values.shape[1]):
+                means[window, track] += weight * values[row, track]
+    return means
+
+
 def gains_and_generations(tracks: Tracks, owned: np.ndarray, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of space_windows and space_generations. A player counts if he is seen all through a window."""
     starts, ends, carriers = find_windows(tracks)
-    gain, speed = np.empty((2, len(starts), owned.shape[1]))
-    for at, (start, end) in enumerate(zip(starts, ends, strict=True)):
-        later = slice(start + 1, end + 1)
-        weights = np.diff(tracks.seconds[start : end + 1])[:, None] / (tracks.seconds[end] - tracks.seconds[start])
-        gain[at] = (weights * owned[later]).sum(axis=0) - owned[start]
-        speed[at] = (weights * np.linalg.norm(np.nan_to_num(tracks.velocities[later]), axis=-1)).sum(axis=0)
+    gain = _means(owned, tracks.seconds, starts, ends) - owned[starts]
+    speed = _means(np.fmax(tracks.speeds, 0), tracks.seconds, starts, ends)
     opening, closing = tracks[starts], tracks[ends]
     attacking = tracks.squad.side == opening.possession[:, None]
     off_the_ball = attacking & np.isfinite(gain) & (np.arange(owned.shape[1]) != carriers[:, None])
@@ -88,7 +97,7 @@ def drawn_away(
     before: np.ndarray, after: np.ndarray, attackers: np.ndarray, opponents: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Whether each opponent followed each attacker, and whether he left him: both (windows, attacker, opponent)."""
-    was, now = (np.linalg.norm(at[:, :, None] - at[:, None], axis=-1) for at in (before, after))
+    was, now = (np.sqrt(squared_metres(at[:, :, None], at[:, None])) for at in (before, after))
     pairs = attackers[:, :, None] & opponents[:, None, :]
     followed = pairs & (now <= MARKING_METRES) & (was - now >= DRAWN_METRES)
     left = pairs & (was <= MARKING_METRES) & (now > MARKING_METRES)

@@ -9,12 +9,14 @@ Threat is expected threat above that of the team's own third, or keeping the bal
 Both take Spearman's model whatever the settings say. It is a probability, and shares no empty grass.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from footy_dagster.control.kernels.lanes import compiled
 from footy_dagster.control.kernels.spearman import REACTION_SECONDS
 from footy_dagster.control.kernels.surfaces import cell_centres
-from footy_dagster.control.motion.possession import AT_FEET_METRES, ball_carrier
+from footy_dagster.control.motion.possession import AT_FEET_METRES, ball_carrier, squared_metres
 from footy_dagster.control.motion.tracks import Tracks
 from footy_dagster.control.motion.velocity import frame_step
 from footy_dagster.control.value.lookup import as_attacking, value_at
@@ -32,7 +34,12 @@ NOBODY = -1
 
 def centres(tracks: Tracks) -> np.ndarray:
     """(1, cells, 2), row by row. Turning the pitch round reverses their order."""
-    return cell_centres(tracks.pitch, CELLS).astype(np.float32)[None]
+    return _centres(*tracks.pitch)
+
+
+@lru_cache(maxsize=4)
+def _centres(length: float, width: float) -> np.ndarray:
+    return cell_centres((length, width), CELLS).astype(np.float32)[None]
 
 
 def _threat_at(threat: np.ndarray, fractions: np.ndarray) -> np.ndarray:
@@ -41,9 +48,10 @@ def _threat_at(threat: np.ndarray, fractions: np.ndarray) -> np.ndarray:
     return (value_at(threat[None, None], fractions[:, 0], fractions) - np.float32(usual)).clip(min=0)
 
 
-def _threat_of_cells(tracks: Tracks, threat: np.ndarray) -> np.ndarray:
-    cells = _threat_at(threat, cell_centres((1, 1), CELLS)[None])
-    return np.where(tracks.attacks_right(tracks.possession)[:, None], cells, cells[:, ::-1])
+def _threat_of_cells(tracks: Tracks, threat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(2, cells) for an attack to the left and one to the right, and which of them each frame has."""
+    cells = _threat_at(threat, _centres(1, 1))[0]
+    return np.stack([cells[::-1], cells]), tracks.attacks_right(tracks.possession).astype(np.intp)
 
 
 def toucher(tracks: Tracks) -> np.ndarray:
@@ -99,30 +107,71 @@ def _nearest(xs: np.ndarray, ys: np.ndarray, positions: np.ndarray, chosen: np.n
 
 
 def home_territory(tracks: Tracks) -> np.ndarray:
-    return tracks.squad.is_home[first_there(tracks, tracks.seen)]
+    return tracks.squad.is_home.take(first_there(tracks, tracks.seen))
 
 
 def danger(tracks: Tracks, threat: np.ndarray, in_view: np.ndarray) -> np.ndarray:
     """(frames, cells), and zero out of view. A frame's sum is the chance of a goal by way of the next ball."""
     home = tracks.surfaces("spearman", CELLS).reshape(len(tracks), CELLS[0] * CELLS[1])
-    control = np.where(tracks.possession[:, None] == 1, home, 1 - home)
-    offsets = [(centres(tracks)[..., axis] - tracks.ball[:, axis, None]) / PASS_METRES for axis in (0, 1)]
-    chosen = np.exp(-(offsets[0] ** 2 + offsets[1] ** 2) / 2) * np.where(in_view, control, np.float32(OFF_CAMERA))
-    chosen *= in_view / chosen.sum(axis=1, keepdims=True).clip(min=1e-9)
-    return chosen * control * _threat_of_cells(tracks, threat)
+    # The chance of a pass's length is one factor for the column times one for the row.
+    xs, ys = centres(tracks)[0, : CELLS[0], 0], centres(tracks)[0, :: CELLS[0], 1]
+    ball = tracks.ball.astype(np.float32)
+    along, across = (np.exp(-(((at - ball[:, [axis]]) / PASS_METRES) ** 2) / 2) for axis, at in enumerate((xs, ys)))
+    shown = np.array(np.broadcast_to(in_view, home.shape), order="C")
+    return _danger(home, tracks.possession == 1, along, across, shown, *_threat_of_cells(tracks, threat))
+
+
+@compiled
+def _danger(
+    home: np.ndarray, at_home: np.ndarray, along: np.ndarray, across: np.ndarray, in_view: np.ndarray,
+    threats: np.ndarray, way: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    out, columns, one = np.empty_like(home), along.shape[1], np.float32(1)
+    near, totals = np.empty(home.shape[1], np.float32), np.empty(columns, np.float32)
+    for frame in range(len(home)):
+        surface, shown, threat, cells, ours = (
+            home[frame],
+            in_view[frame],
+            threats[way[frame]],
+            out[frame],
+            at_home[frame],
+        )
+        by_row = near.reshape(-1, columns)
+        for row in range(len(by_row)):
+            for column in range(columns):
+                by_row[row, column] = along[frame, column] * across[frame, row]
+        for cell in range(len(cells)):
+            control = surface[cell] if ours else one - surface[cell]
+            near[cell] *= control if shown[cell] else np.float32(OFF_CAMERA)
+            cells[cell] = near[cell] * control * threat[cell] * np.float32(shown[cell])
+        totals[:] = 0
+        for row in range(len(by_row)):
+            for column in range(columns):
+                totals[column] += by_row[row, column]
+        cells *= one / max(totals.sum(), np.float32(1e-9))
+    return out
+
+
+@compiled
+def _sum_by_owner(owners: np.ndarray, cells: np.ndarray, tracks: int) -> np.ndarray:
+    sums = np.zeros((len(cells), tracks))
+    for frame in range(len(cells)):
+        for cell in range(cells.shape[1]):
+            if cells[frame, cell] and owners[frame, cell] != NOBODY:
+                sums[frame, owners[frame, cell]] += cells[frame, cell]
+    return sums
 
 
 def held(tracks: Tracks, cells: np.ndarray) -> np.ndarray:
     """(frames, tracks): the sum of the cells where each onside attacker would be first, unless he is on the ball."""
-    slots, each = len(tracks.squad.side) + 1, np.arange(len(tracks))
-    index = first_there(tracks, onside(tracks)) - NOBODY + slots * each[:, None]
-    sums = np.bincount(index.ravel(), cells.ravel(), slots * len(tracks)).reshape(-1, slots)[:, 1:]
-    from_ball = ((tracks.positions - tracks.ball[:, None]) ** 2).sum(axis=-1)
-    sums[each, np.where(attackers(tracks), from_ball, np.inf).argmin(axis=1)] = 0
+    sums = _sum_by_owner(first_there(tracks, onside(tracks)), cells, len(tracks.squad.side))
+    from_ball = squared_metres(tracks.positions, tracks.ball[:, None])
+    sums[np.arange(len(tracks)), np.where(attackers(tracks), from_ball, np.inf).argmin(axis=1)] = 0
     return sums
 
 
 def offered(tracks: Tracks, threat: np.ndarray, cells: np.ndarray) -> np.ndarray:
     """The danger that each track holds above the threat where the ball is, so a safe ball backwards offers none."""
     here = _threat_at(threat, as_attacking(tracks.ball[:, None], tracks.attacks_right(tracks.possession), tracks.pitch))
-    return held(tracks, cells * (1 - here / _threat_of_cells(tracks, threat).clip(min=1e-9)).clip(min=0))
+    threats, way = _threat_of_cells(tracks, threat)
+    return held(tracks, cells * np.maximum(1 - here / threats.clip(min=1e-9)[way], 0))

@@ -1,5 +1,6 @@
 """Whose each sighting is: by the provider's id, or else by team and shirt, or else nobody's."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -94,10 +95,13 @@ class Squads:
 
     def identify(self, side: int | np.ndarray, ids: Texts | None = None, shirts: Texts | None = None) -> np.ndarray:
         """`find` for whole columns, asked once for each combination."""
-        key, columns = np.asarray(side).astype(np.int64) + 1, [texts for texts in (ids, shirts) if texts]
+        columns = [texts for texts in (ids, shirts) if texts]
+        # The smallest type that holds every key, as a match has millions of them.
+        kind = np.min_scalar_type(-3 * math.prod(len(texts.values) for texts in columns) - 1)
+        key = np.asarray(side).astype(kind) + 1
         for texts in columns:
-            key = key * len(texts.values) + texts.codes + 1
-        which, keys = pd.factorize(key)
+            key = key * len(texts.values) + texts.codes.astype(kind) + 1
+        which, keys = pd.factorize(key, size_hint=1024)
         found = []
         for rest in keys.tolist():
             shirt = own_id = None
