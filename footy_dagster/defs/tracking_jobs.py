@@ -1,7 +1,7 @@
 """The work on one match, from files to files, so that it can run on any machine that shares them."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from footy_dagster.actions.identities import Identities
 from footy_dagster.actions.tables import ACTIONS, FREEZE_FRAMES, IDENTITIES, MATCHES
 from footy_dagster.control import tables
+from footy_dagster.control.kernels.surfaces import side_by_side
 from footy_dagster.control.linking.actions import link_actions
 from footy_dagster.control.motion.stored import match_tables, read_tracks, write_positions
 from footy_dagster.control.motion.tracks import Tracks
@@ -21,10 +22,17 @@ from footy_dagster.sources.tracking.newest import read_newest
 from footy_dagster.sources.tracking.usual import unusual_links
 from footy_dagster.storage.settings import Control
 from footy_dagster.storage.store import Store, cursor, replacing
+from footy_dagster.storage.tables import Table
 
 
 def load_tracks(store: Store, match_id: str) -> Tracks:
     return read_tracks({table: store.file(table, match_id) for table in tables.MOTION_TABLES})
+
+
+def _write(store: Store, results: Mapping[Table, pd.DataFrame], match_id: str) -> None:
+    side_by_side(
+        *(partial(store.write, table, rows.assign(match_id=match_id), match_id) for table, rows in results.items())
+    )
 
 
 def read(store: Store, matches: Mapping[str, MatchFiles], match_id: str) -> list[tuple[str, str]]:
@@ -37,11 +45,9 @@ def read(store: Store, matches: Mapping[str, MatchFiles], match_id: str) -> list
             store.file(table, files.match_id).unlink(missing_ok=True)
         return [(error.file.name, f"{error.file.name} {error.problem}")]
     tracks = Tracks.of(match)
-    with replacing(store.file(tables.TRACK_POSITIONS, match_id)) as draft, ThreadPoolExecutor(1) as beside:
-        positions = beside.submit(write_positions, draft, match_id, tracks)
-        for table, rows in match_tables(match_id, files.layout.provider, match, tracks).items():
-            store.write(table, rows, match_id)
-        positions.result()
+    rows = match_tables(match_id, files.layout.provider, match, tracks)
+    with replacing(store.file(tables.TRACK_POSITIONS, match_id)) as draft:
+        side_by_side(partial(write_positions, draft, match_id, tracks), partial(_write, store, rows, match_id))
     passed_over = [(fault.file.name, f"{fault.file.name} {fault.problem}") for fault in faults]
     return passed_over + [(files.files[0].name, problem) for problem in match.problems]
 
@@ -56,8 +62,7 @@ def control(store: Store, settings: Control, match_id: str) -> None:
 def measure_space(store: Store, settings: Control, threat: np.ndarray, match_id: str) -> None:
     surface = surface_from_rows(store.read(tables.PITCH_VALUE))
     results = measure_match(load_tracks(store, match_id), surface, threat, settings.model, settings.gain_threshold)
-    for table, rows in results.items():
-        store.write(table, rows.assign(match_id=match_id), match_id)
+    _write(store, results, match_id)
 
 
 def measure_frames(store: Store, threat: np.ndarray, match_id: str) -> None:

@@ -176,11 +176,14 @@ def test_lines_that_stop_before_the_metadatas_final_whistle_are_noticed(tmp_path
     ]
 
 
-def test_a_cut_off_gzip_file_is_named(tmp_path):
+@pytest.mark.parametrize(("suffix", "compress"), [("gz", gzip.compress), ("bz2", bz2.compress)])
+@pytest.mark.parametrize("harm", [lambda end: end[:-30], lambda end: end[:-30] + bytes(10) + end[-20:]])
+def test_a_cut_off_or_damaged_compressed_file_is_named(tmp_path, suffix, compress, harm):
     raw = write(tmp_path, writers.tracab(GAME))[1]
-    raw.with_name("raw.dat.gz").write_bytes(gzip.compress(raw.read_bytes())[:-30])
+    content = raw.read_bytes()
+    raw.with_name(f"raw.dat.{suffix}").write_bytes(compress(content[:-900]) + harm(compress(content[-900:])))
     raw.unlink()
-    with pytest.raises(BadFile, match=r"raw\.dat\.gz.*cut off"):
+    with pytest.raises(BadFile, match=rf"raw\.dat\.{suffix}.*cut off or damaged"):
         read_folder(tmp_path)
 
 

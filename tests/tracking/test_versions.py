@@ -10,6 +10,7 @@ from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.sources import intake
 from footy_dagster.sources.events import find_sources
 from footy_dagster.sources.library import raw_files
+from footy_dagster.sources.tracking import newest
 from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.sources.tracking.newest import read_newest
 from footy_dagster.storage.home import Home
@@ -149,7 +150,7 @@ def test_a_correction_is_not_taken_for_the_tracking_of_next_weeks_metadata(home,
         files = write_skillcorner(tmp_path, frames, match_id=number)
         return {name: file.read_bytes() for name, file in zip(("match.json", "data.json"), files, strict=True)}
 
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (stale := home.built / "same-game" / "another-version").mkdir(parents=True)
     drop(home, week(1, x=0) | ({"data.json": week(1, x=10)["data.json"][:-30]} if first == "cut off" else {}))
     drop(home, week(1, x=10), "data.json")
     drop(home, week(2, x=20), "match.json")
@@ -158,6 +159,9 @@ def test_a_correction_is_not_taken_for_the_tracking_of_next_weeks_metadata(home,
     assert built(home)[0] == corrected
     drop(home, week(2, x=20), "data.json")
     assert built(home) == (corrected | {"skillcorner-2": (300 * 180, None)}, [])
+    assert not stale.exists()
+    monkeypatch.delattr(newest, "_plays_alike")
+    assert len(built(home)[0]) == 2
 
 
 def test_next_weeks_tracking_is_no_correction_but_a_turned_pitch_is(home, tmp_path):

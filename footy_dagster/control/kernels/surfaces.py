@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -30,6 +30,11 @@ def in_spans(work: Callable[[slice], Result], frames: int, span: int) -> list[Re
         return list(map(work, spans))
     with ThreadPoolExecutor(numba.get_num_threads()) as pool:
         return list(pool.map(work, spans))
+
+
+def side_by_side(*jobs: Callable[[], Any]) -> list[Any]:
+    """Each job's result. While one is in a part that takes a single core, the others use the rest."""
+    return in_spans(lambda span: jobs[span.start](), len(jobs), 1)
 
 
 def pitch_control(

@@ -13,18 +13,21 @@ import html
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import indexed_bzip2
 import numpy as np
+from isal import igzip, igzip_lib
 
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.tracking import tokenisers
-from footy_dagster.sources.tracking.layouts import is_compressed, open_bytes, read_head
-from footy_dagster.sources.tracking.match import MOST_FRAMES, reading
+from footy_dagster.sources.tracking.layouts import is_compressed, read_head
+from footy_dagster.sources.tracking.match import MOST_FRAMES
 from footy_dagster.sources.tracking.tokenisers import Plan, Progress
 
 BLOCK_BYTES = 2**20
@@ -35,6 +38,8 @@ MOST_ROWS = 30 * MOST_FRAMES
 THREADS = min(os.cpu_count() or 1, 8)
 PADDING = 8
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+# Four and seven times as fast as Python's own, which read the files' heads.
+FAST_OPENERS: dict[str, Any] = {".gz": igzip.open, ".bz2": partial(indexed_bzip2.open, parallelization=1)}
 
 # Single precision is a hundredth of a millimetre on a pitch, at half the memory.
 Place = np.float32
@@ -105,6 +110,18 @@ def _planned(schema: dict[Any, Any]) -> tuple[Plan, list[_Column], Any]:
     return plan._replace(nodes=np.array(nodes, np.int64)), columns, numbered
 
 
+def _blocks(file: Path, start: int, stop: int, least: Callable[[], int] = int) -> Iterator[bytes]:
+    try:
+        with FAST_OPENERS.get(file.suffix.lower(), partial(open, mode="rb"))(str(file)) as stream:
+            if start:
+                stream.seek(start)
+            while block := stream.read(min(max(BLOCK_BYTES, least()), stop - start)):
+                yield block
+                start += len(block)
+    except (EOFError, ValueError, RuntimeError, igzip.BadGzipFile, igzip_lib.IsalError) as error:
+        raise BadFile(file, "cannot be unpacked: it is cut off or damaged") from error
+
+
 class _Part:
     """The columns of the bytes of a file from `start` to `stop`, as lists of pieces."""
 
@@ -124,23 +141,22 @@ class _Part:
         self.progress.stack[0] = tokenisers.ROOT, 0
         self.pieces: list[list[np.ndarray]] = [[] for _ in columns]
         self.texts: list[str] = []
+        self.unfinished = 0
 
     def read(self, start: int, stop: int) -> "_Part":
-        data, kept = np.empty(BLOCK_BYTES + PADDING, np.uint8), 0
-        with reading(self.file, self.form.name), open_bytes(self.file) as stream:
-            at = start or len(BYTE_ORDER_MARK) * (stream.read(len(BYTE_ORDER_MARK)) == BYTE_ORDER_MARK)
-            stream.seek(at)
-            while added := stream.readinto(data[kept : min(len(data) - PADDING, stop - at)].data):
-                end = kept + added
-                data[end : end + PADDING] = 0
-                used = self._tokenise(data, end, at)
-                at, kept = at + used, end - used
-                data[:kept] = data[used:end]
-                if kept > LONGEST_TOKEN_BYTES:
-                    raise self._broken(at)
-                if 2 * kept > len(data):
-                    data = np.concatenate([data, data])
-        self.unfinished = bool(kept)
+        data, kept, at = np.empty(2 * BLOCK_BYTES + PADDING, np.uint8), 0, start
+        # An unfinished token is scanned again with each block, so the blocks grow with it.
+        for block in _blocks(self.file, start, stop, lambda: self.unfinished):
+            if not (at or kept) and block.startswith(BYTE_ORDER_MARK):
+                block, at = block.removeprefix(BYTE_ORDER_MARK), len(BYTE_ORDER_MARK)
+            if (end := kept + len(block)) + PADDING > len(data):
+                data = np.concatenate([data, data])
+            data[kept:end], data[end : end + PADDING] = np.frombuffer(block, np.uint8), 0
+            used = self._tokenise(data, end, at)
+            at, kept = at + used, end - used
+            data[:kept], self.unfinished = data[used:end], kept
+            if kept > LONGEST_TOKEN_BYTES:
+                raise self._broken(at)
         self._take_rows(keep=0)
         return self
 
@@ -174,10 +190,7 @@ class _Part:
             raise BadFile(self.file, f"has more than {MOST_ROWS:,} positions, which is more than one match")
 
     def _broken(self, at: int) -> BadFile:
-        line = 1
-        with open_bytes(self.file) as stream:
-            while at > 0 and (block := stream.read(min(at, BLOCK_BYTES))):
-                line, at = line + block.count(b"\n"), at - len(block)
+        line = 1 + sum(block.count(b"\n") for block in _blocks(self.file, 0, at))
         return BadFile(self.file, f"cannot be read as {self.form.name}: line {line:,} is damaged or cut off")
 
 
