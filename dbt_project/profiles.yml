@@ -11,6 +11,8 @@ footy:
         storage_compatibility_version: v1.4.0
         # Past this DuckDB spills to disk, so that a build of any size fits in 8 GB.
         memory_limit: 3GB
+        # One checkpoint, as the file is closed.
+        checkpoint_threshold: 1GB
     # The draft of `footy build`, which alone sets FOOTY_DRAFT and makes stored_tables() and is_changed().
     publish:
       type: duckdb

@@ -12,9 +12,13 @@
 
 
 {#
-    Whether a match is new, corrected or gone since the last snapshot.
+    Whether a match is new, corrected or gone since the last snapshot, in the stored tables that this model reads.
     Every match is, outside `footy build` and for a club's own models, which are made whole.
 #}
 {% macro changed(match_id='match_id') -%}
-    {{ 'is_changed(' ~ match_id ~ ')' if target.name == 'publish' and model.package_name == 'footy' else 'true' }}
+    {%- if target.name == 'publish' and model.package_name == 'footy' -%}
+        is_changed('{{ model.name }}', {{ match_id }})
+    {%- else -%}
+        true
+    {%- endif -%}
 {%- endmacro %}

@@ -165,12 +165,11 @@ order by {{ keys }}
 
 {# 0 for the worst eligible peer and 100 for the best. Equals share the middle of their places. #}
 {% macro percentile(column, peers) -%}
-    {%- set group = 'partition by ' ~ peers ~ ', ' ~ column ~ ' is null' -%}
+    {#- One order serves all three windows, so the rows are sorted once. -#}
+    {%- set sorted = 'partition by ' ~ peers ~ ', ' ~ column ~ ' is null order by ' ~ column -%}
+    {%- set others = 'count(*) over (' ~ sorted ~ ' rows between unbounded preceding and unbounded following) - 1' -%}
     case when eligible and {{ column }} is not null then
-        50 + 50 * (
-            percent_rank() over ({{ group }} order by {{ column }})
-            - percent_rank() over ({{ group }} order by {{ column }} desc)
-        )
+        coalesce(50 * (rank() over ({{ sorted }}) + count(*) over ({{ sorted }}) - 2) / nullif({{ others }}, 0), 50)
     end
 {%- endmacro %}
 

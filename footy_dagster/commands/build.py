@@ -62,13 +62,14 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
     ):
         from footy_dagster.defs import launch
         from footy_dagster.defs.status import stale_steps
-        from footy_dagster.storage import dbt, warehouse
+        from footy_dagster.storage import warehouse
 
         inbox.take(home)
         warehouse.follow_move(home)
+        warnings = []
         if needed := refit or stale_steps(home):
-            dbt.start_early(home)
-        warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster) if needed else []
+            with warehouse.started_early(home):
+                warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster)
     gc.freeze()
     seconds = time.perf_counter() - began
     typer.echo(f"Built {home.warehouse} in {seconds:.0f} s." if needed else f"{home.warehouse} is up to date.")

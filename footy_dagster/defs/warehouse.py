@@ -6,9 +6,9 @@ from typing import Any
 
 import dagster as dg
 import duckdb
-from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
 from footy_dagster.defs import reporting
+from footy_dagster.defs.dbt_specs import UNIQUE_ID, dbt_specs
 from footy_dagster.defs.resources import HomeResource
 from footy_dagster.defs.specs import SCHEMA, stored_tables
 from footy_dagster.defs.subjects import ASSETS
@@ -16,14 +16,10 @@ from footy_dagster.storage import dbt, snapshots
 from footy_dagster.storage import warehouse as stored
 from footy_dagster.storage.home import Home
 
-UNIQUE_ID = "dagster_dbt/unique_id"
-MANIFEST = dbt.parsed(dbt.club_files(Home.at())).manifest
+PROJECT = dbt.parsed(dbt.club_files(Home.at()))
+MANIFEST = PROJECT.manifest
+MODELS, TESTS = dbt_specs(PROJECT)
 WAREHOUSE = dg.AssetKey("warehouse")
-
-
-class FoldersAsGroups(DagsterDbtTranslator):
-    def get_group_name(self, dbt_resource_props: Any) -> str:
-        return dbt.CLUB if dbt_resource_props["package_name"] == dbt.CLUB else dbt_resource_props["fqn"][1]
 
 
 def _notes(connection: duckdb.DuckDBPyConnection, node: dict[str, Any]) -> dict[str, Any]:
@@ -74,7 +70,7 @@ def _checks(context: dg.AssetExecutionContext, results: dbt.Results) -> Iterator
             )
 
 
-@dbt_assets(manifest=MANIFEST, dagster_dbt_translator=FoldersAsGroups(), name="build_marts")
+@dg.multi_asset(name="build_marts", specs=MODELS, check_specs=TESTS, can_subset=True, allow_arbitrary_check_specs=True)
 def marts(context: dg.AssetExecutionContext, home: HomeResource) -> Iterator[Any]:
     """Builds, tests and publishes every model that is out of date, whichever were asked for, so that they agree."""
     home.store.ensure(stored_tables(*ASSETS))

@@ -1,7 +1,8 @@
 """Which matches have changed since a snapshot, found from a hash of each match's rows in each stored file."""
 
 import glob
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from footy_dagster.storage.store import cursor, sql_text
@@ -15,8 +16,17 @@ EVERY_MATCH = ""
 IDENTITIES = "identities"
 LINKED_IDS = """
     select match_id, provider_id, id
-    from (select match_id, unnest([player_id, team_id]) as provider_id from {tracks})
+    from (
+        select match_id, unnest([player_id, team_id]) as provider_id from {tracks}
+        union select match_id, unnest([player_id, team_id]) from {tracked_players}
+        union select match_id, unnest([home_team_id, away_team_id]) from {tracked_matches}
+    )
     join {identities} using (provider_id)"""
+
+
+def table_of(file: str) -> str:
+    """Files are named within the tables' folder."""
+    return file.partition("/")[0]
 
 
 def _parquet(pattern: Path) -> str:
@@ -35,21 +45,22 @@ def _hashes(rows: str) -> dict[str, str]:
 
 
 def hash_matches(folder: Path, files: Collection[str], known: Hashes) -> Hashes:
-    """`files` are named within the tables' folder, and those in `known` are not read again."""
-    names = (name for name in files if Path(name).parent.name != IDENTITIES)
+    """The files in `known` are not read again."""
     hashes = {
         name: known[name] if name in known else _hashes(_parquet(Path(glob.escape(str(folder / name)))))
-        for name in names
+        for name in files
+        if table_of(name) != IDENTITIES
     }
-    links = LINKED_IDS.format(tracks=_table(folder, "tracks"), identities=_table(folder, IDENTITIES))
-    return hashes | {IDENTITIES: _hashes(f"({links})")}
+    tables = {name: _table(folder, name) for name in ("tracks", "tracked_players", "tracked_matches", IDENTITIES)}
+    return hashes | {IDENTITIES: _hashes(f"({LINKED_IDS.format(**tables)})")}
 
 
-def changed_matches(folder: Path, before: Mapping[str, dict[str, str]], now: Hashes) -> set[str]:
-    """Those that are new, corrected or gone. A tracked match and its twin in the event tables change together."""
-    matches = {
-        match for name in {*before, *now} for match, _ in before.get(name, {}).items() ^ now.get(name, {}).items()
-    }
+def changed_matches(folder: Path, before: Hashes, now: Hashes) -> dict[str, set[str]]:
+    """By table, those that are new, corrected or gone. A tracked match and its twin in the events change together."""
+    changed: dict[str, set[str]] = defaultdict(set)
+    for name in {*before, *now}:
+        changed[table_of(name)] |= {match for match, _ in before.get(name, {}).items() ^ now.get(name, {}).items()}
     with cursor() as connection:
-        links = connection.sql(f"select distinct match_id, event_match_id from {_table(folder, 'fixture_links')}")
-        return matches.union(*(pair for pair in links.fetchall() if matches.intersection(pair)))
+        links = f"select distinct match_id, event_match_id from {_table(folder, 'fixture_links')}"
+        pairs = connection.sql(links).fetchall()
+    return {table: own.union(*(pair for pair in pairs if own.intersection(pair))) for table, own in changed.items()}

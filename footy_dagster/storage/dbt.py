@@ -83,6 +83,9 @@ class Project:
 
     folder: Path
 
+    def lock(self) -> FileLock:
+        return FileLock(f"{self.folder}.lock")
+
     @cached_property
     def manifest(self) -> dict[str, Any]:
         return json.loads((self.folder / "target" / "manifest.json").read_text())
@@ -97,7 +100,7 @@ def parsed(club: dict[str, bytes] | None = None) -> Project:
     """Parsed once for all homes with these files."""
     projects = user_cache_path("footy", ensure_exists=True)
     folder = projects / f"dbt-{digest(project_digest(), sys.prefix, club or {})}"
-    with FileLock(f"{folder}.lock"):
+    with Project(folder).lock():
         if not (folder / "left_out.json").exists():
             (folder / PARSE_FILE).parent.mkdir(parents=True, exist_ok=True)
             (folder / "left_out.draft").write_text(json.dumps(_parse(folder, dict(club or {}))))

@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,19 @@ def _checksum(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _flush(file: Path) -> None:
+def _state(file: Path) -> str:
+    return f"{file.stat().st_size}@{file.stat().st_mtime_ns}"
+
+
+def _marks(database: Path) -> str:
+    """Puts it on the disk, and returns what tells later that it is untouched: its state, or in a copy its checksum."""
+    with ThreadPoolExecutor(1) as pool:
+        checksum = pool.submit(_checksum, database)
+        flush(database)
+        return f"{checksum.result()}\n{_state(database)}"
+
+
+def flush(file: Path) -> None:
     with file.open("rb") as stream:
         os.fsync(stream.fileno())
 
@@ -58,8 +71,8 @@ def draft_folder(database: Path) -> Path:
 def seal(home: Home, database: Path, name: str | None = None) -> Path:
     """Move a finished database into a snapshot of its own, which nobody sees yet."""
     draft = draft_folder(database)
-    (draft / CHECKSUM_NAME).write_text(_checksum(database))
-    _flush(database.rename(draft / FILE_NAME))
+    (draft / CHECKSUM_NAME).write_text(_marks(database))
+    database.rename(draft / FILE_NAME)
     home.snapshots.mkdir(exist_ok=True)
     return draft.rename(home.snapshots / (name or new_name())) / FILE_NAME
 
@@ -67,8 +80,7 @@ def seal(home: Home, database: Path, name: str | None = None) -> Path:
 def amend(database: Path, draft: Path) -> None:
     """Swap a sealed database for one with the same tables. Both checksums hold, so a kill between them is harmless."""
     with database.with_name(CHECKSUM_NAME).open("a") as checksums:
-        checksums.write(f"\n{_checksum(draft)}")
-    _flush(draft)
+        checksums.write(f"\n{_marks(draft)}")
     draft.replace(database)
 
 
@@ -91,7 +103,10 @@ def is_untouched(home: Home, snapshot: Path) -> bool:
     database = snapshot / FILE_NAME
     if not database.exists():
         return True
-    return not is_in_use(home, database) and _checksum(database) in (snapshot / CHECKSUM_NAME).read_text().split()
+    if is_in_use(home, database):
+        return False
+    marks = (snapshot / CHECKSUM_NAME).read_text().split()
+    return _state(database) in marks or _checksum(database) in marks
 
 
 def _has_readers(snapshot: Path) -> bool:

@@ -3,25 +3,27 @@
 import glob
 import json
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from footy_dagster.errors import FootyError
-from footy_dagster.storage import changes, dbt, snapshots, views
+from footy_dagster.storage import changes, dbt, plan, snapshots, views
 from footy_dagster.storage.freshness import digest, file_states
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.store import PLACEHOLDER, replacing, sql_text
 
 RECORD_NAME = "record.json"
 # Raise it when a snapshot or its record changes its layout.
-LAYOUT = 1
+LAYOUT = 2
 FAILED = ("error", "fail")
-# For a model that only defines SQL macros, and so changes with the code alone.
-CODE_ONLY = "code_only"
+_COPIER = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,6 @@ class Record:
     project: str = ""
     club: str = ""
     root: str = ""
-    database: list[int] | None = None
     files: dict[str, Any] = field(default_factory=dict)
     hashes: changes.Hashes = field(default_factory=dict)
     results: dbt.Results = field(default_factory=dict)
@@ -42,10 +43,6 @@ class BuildFailedError(FootyError):
     def __init__(self, causes: Iterable[str], results: dbt.Results) -> None:
         super().__init__("\n".join(["Nothing was published, as Footy's own dbt project failed:", *causes]))
         self.results = results
-
-
-def _state(file: Path) -> list[int] | None:
-    return file_states([file], file.parent)[file.name]
 
 
 def _stored_files(home: Home) -> dict[str, Any]:
@@ -62,10 +59,8 @@ def published(home: Home) -> Record:
     if not (database.exists() and database.with_name(RECORD_NAME).exists()):
         return Record()
     fields = json.loads(database.with_name(RECORD_NAME).read_text())
-    if fields["project"] != _project_version() or snapshots.is_in_use(home, database):
-        return Record()
-    is_whole = fields["database"] == _state(database) or snapshots.is_untouched(home, database.parent)
-    return Record(**fields) if is_whole else Record()
+    serves = fields["project"] == _project_version() and snapshots.is_untouched(home, database.parent)
+    return Record(**fields) if serves else Record()
 
 
 def _is_current(home: Home, record: Record) -> bool:
@@ -86,7 +81,7 @@ def follow_move(home: Home) -> None:
     with duckdb.connect(draft, config=snapshots.STORAGE) as connection:
         views.read_from_snapshot(connection, home, database.parent.name)
     snapshots.amend(database, draft)
-    _save(home, record, database, database.parent)
+    _save(home, record, database.parent)
 
 
 def update(home: Home) -> Record:
@@ -99,29 +94,21 @@ def update(home: Home) -> Record:
     project = dbt.parsed(club)
     nodes, draft = project.manifest["nodes"], _start_draft(home, last)
     ours = {key: node for key, node in nodes.items() if node["package_name"] != dbt.CLUB}
-    marts = {key: node for key, node in ours.items() if _is_relation(node)}
-    changed = {name for name in {*files, *last.files} if files.get(name) != last.files.get(name)}
-    due = _due(project.manifest, marts, {Path(name).parent.name for name in changed}) if last.project else set(marts)
-
-    by_match = (key for key, node in marts.items() if node["config"]["materialized"] == "incremental")
-    read = _reached(project.manifest["parent_map"], by_match)
-    watched = [name for name in files if _source_id(Path(name).parent.name) in read]
-    known = {name: hashes for name, hashes in last.hashes.items() if name not in changed}
-    hashes = changes.hash_matches(home.tables, watched, known)
+    marts = {key: plan.Mart.of(project.manifest, key) for key, node in ours.items() if _is_relation(node)}
+    due, hashes = _plan(home, last, files, list(marts.values()))
     with duckdb.connect(draft, config=snapshots.STORAGE) as connection:
         views.read_from(connection, sql_text(glob.escape(str(home.tables))))
-        connection.execute(f"create macro is_changed(match_id) as {_is_changed(home, last, hashes)}")
+        connection.execute(f"create macro is_changed(node, match_id) as {plan.is_changed(marts.values(), due)}")
         # The club's models are all made again, so that none that failed or was deleted lives on.
         views.drop(connection, lambda schema, name: schema != "main" or f"model.footy.{name}" not in marts)
 
-    names = [marts[key]["name"] for key in sorted(due)]
-    selections = [["--select", *names, "--exclude", f"package:{dbt.CLUB}"]] if due else []
+    selections = [["--select", *sorted(due), "--exclude", f"package:{dbt.CLUB}"]] if due else []
     # Apart, so that the club's tests cannot hold up Footy's tables.
     selections += [["--select", f"package:{dbt.CLUB}"]] if len(ours) < len(nodes) else []
     results, output = dbt.build(project, draft.parent, selections) if selections else ({}, "")
     results = {key: result | {"version": snapshots.new_name()} for key, result in results.items()}
     failures = [f"{ours[key]['name']}: {_why(results[key])}" for key in ours if _has_failed(results, key)]
-    if failures or not due <= results.keys():
+    if failures or any(mart.name in due and key not in results for key, mart in marts.items()):
         raise BuildFailedError(failures or [output[-4000:]], results)
 
     theirs = {key: node for key, node in nodes.items() if key not in ours}
@@ -136,28 +123,18 @@ def _is_relation(node: Mapping[str, Any]) -> bool:
     return node["resource_type"] in ("model", "seed") and node["config"]["materialized"] != "ephemeral"
 
 
-def _source_id(table: str) -> str:
-    return f"source.footy.built.{table}"
-
-
-def _reached(edges: Mapping[str, list[str]], starts: Iterable[str]) -> set[str]:
-    reached = set(starts)
-    while more := {other for key in reached for other in edges.get(key, ())} - reached:
-        reached |= more
-    return reached
-
-
-def _due(manifest: Mapping[str, Any], marts: Mapping[str, Any], tables: Collection[str]) -> set[str]:
-    downstream = _reached(manifest["child_map"], map(_source_id, tables))
-    return {key for key, node in marts.items() if key in downstream and CODE_ONLY not in node["tags"]}
-
-
-def _is_changed(home: Home, last: Record, hashes: changes.Hashes) -> str:
-    """The body of the SQL macro that tells dbt's incremental models which matches to redo."""
-    matches = changes.changed_matches(home.tables, last.hashes, hashes)
-    if not last.project or changes.EVERY_MATCH in matches:
-        return "true"
-    return f"match_id in ({', '.join(map(sql_text, sorted(matches)))})" if matches else "false"
+def _plan(
+    home: Home, last: Record, files: Mapping[str, Any], marts: Collection[plan.Mart]
+) -> tuple[dict[str, set[str]], changes.Hashes]:
+    """The marts that are due with their changed matches, and the hashes for the next build to compare with."""
+    new_files = {name for name in {*files, *last.files} if files.get(name) != last.files.get(name)}
+    hashed = plan.hashed_tables(marts)
+    known = {name: hashes for name, hashes in last.hashes.items() if name not in new_files}
+    hashes = changes.hash_matches(home.tables, [name for name in files if changes.table_of(name) in hashed], known)
+    if not last.project:
+        return {mart.name: {changes.EVERY_MATCH} for mart in marts}, hashes
+    changed = changes.changed_matches(home.tables, last.hashes, hashes)
+    return plan.due_matches(marts, set(map(changes.table_of, new_files)), changed, [last.hashes, hashes]), hashes
 
 
 def _has_failed(results: dbt.Results, key: str) -> bool:
@@ -192,18 +169,44 @@ def _settle_club(draft: Path, theirs: Mapping[str, Any], results: dbt.Results, o
     return faults
 
 
+@contextmanager
+def started_early(home: Home) -> Iterator[None]:
+    """Lets dbt load, and the last snapshot be copied, while the Python assets are made. Hold the home's lock."""
+    dbt.start_early(home)
+    draft = _draft(home, _origin(home, published(home)))
+    try:
+        yield
+    finally:
+        _draft.cache_clear()
+        wait([draft])
+
+
+def _origin(home: Home, last: Record) -> Path | None:
+    return home.warehouse.resolve() if last.project else None
+
+
+@lru_cache(maxsize=1)
+def _draft(home: Home, origin: Path | None) -> Future[Path]:
+    def copy() -> Path:
+        draft = home.built / "draft" / snapshots.FILE_NAME
+        shutil.rmtree(draft.parent, ignore_errors=True)
+        draft.parent.mkdir(parents=True)
+        if origin:
+            snapshots.flush(shutil.copyfile(origin, draft))
+        return draft
+
+    return _COPIER.submit(copy)
+
+
 def _start_draft(home: Home, last: Record) -> Path:
-    folder = home.built / "draft"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    if last.project:
-        shutil.copyfile(home.warehouse, folder / snapshots.FILE_NAME)
-    return folder / snapshots.FILE_NAME
+    draft = _draft(home, _origin(home, last))
+    _draft.cache_clear()
+    return draft.result()
 
 
-def _save(home: Home, record: Record, database: Path, folder: Path) -> None:
+def _save(home: Home, record: Record, folder: Path) -> None:
     with replacing(folder / RECORD_NAME) as file:
-        file.write_text(json.dumps(vars(record) | {"root": str(home.root), "database": _state(database)}))
+        file.write_text(json.dumps(vars(record) | {"root": str(home.root)}))
 
 
 def _publish(home: Home, draft: Path, record: Record) -> Record:
@@ -213,6 +216,6 @@ def _publish(home: Home, draft: Path, record: Record) -> Record:
         connection.execute("drop macro if exists is_changed")
         views.link_files(connection, home, folder)
         views.read_from_snapshot(connection, home, name)
-    _save(home, record, draft, folder)
+    _save(home, record, folder)
     snapshots.publish(home, snapshots.seal(home, draft, name))
     return record

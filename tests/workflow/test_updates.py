@@ -56,12 +56,14 @@ def test_the_changed_matches_are_redone_and_the_others_stay(home, demo_home, mat
         del expected[gone]
         assert dict(query(home, totals.format(table))) == expected
     before, now = warehouse.published(demo_home), warehouse.published(home)
-    assert changes.changed_matches(home.tables, before.hashes, now.hashes) == {corrected, gone}
+    changed = changes.changed_matches(home.tables, before.hashes, now.hashes)
+    assert (changed["action_values"], changed["actions"], changed["runs"]) == ({corrected, gone}, {gone}, set())
 
 
 def test_a_mart_whose_inputs_did_not_change_is_not_built(home, demo_home):
     before, now = (warehouse.published(each).results for each in (demo_home, home))
-    assert now["model.footy.pitch_value"] == before["model.footy.pitch_value"]
+    for mart in ("pitch_value", "runs", "player_space_by_band", "player_space_ratings"):
+        assert now[f"model.footy.{mart}"] == before[f"model.footy.{mart}"]
     assert now["model.footy.player_ratings"]["version"] != before["model.footy.player_ratings"]["version"]
 
 

@@ -1,3 +1,6 @@
+{#- Like the halves, it holds until the next refit. -#}
+{{ config(meta={'redone_with': ['match_halves', 'half_estimates']}) }}
+
 {%- set rating = 'subject, rating, pressure_band, detail, pressure_kind' -%}
 
 with pairs as (

@@ -1,4 +1,4 @@
-{{ config(pre_hook='{{ create_use_cases() }}', tags=['code_only']) }}
+{{ config(pre_hook='{{ create_use_cases() }}', meta={'redone_with': []}) }}
 
 select function_name as macro, array_to_string(parameters, ', ') as arguments, comment as description
 from duckdb_functions()
