@@ -67,7 +67,8 @@ def passes_in(tracks, match_id):
 
 
 def tracked_passes(store):
-    places = store.connect(PLACES).sql("from places where source = 'tracking'").to_arrow_table()
+    with store.connect(PLACES) as connection:
+        places = connection.sql("from places where source = 'tracking'").to_arrow_table()
     actions, found = [store.read(ACTIONS).loc[lambda rows: rows["match_id"].isin(places["match_id"].to_pylist())]], []
     for match_id in set(store.parts(TRACKED_MATCHES)) - set(store.parts(PLACES)):
         own, frames = passes_in(load_tracks(store, match_id), match_id)

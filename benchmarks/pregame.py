@@ -24,7 +24,7 @@ from footy_dagster.pressure.pregame.linking import both_sides, link_clubs
 from footy_dagster.pressure.pregame.questions import questions
 from footy_dagster.pressure.pregame.ranker import FLOOR, fit_ranker, ranker_inputs
 from footy_dagster.pressure.tables import ACTION_TIME_BINS, TIME_BIN_PRESSURE
-from footy_dagster.sources.club_inputs import Inputs, read_inputs
+from footy_dagster.sources.club_inputs import Inputs, read_own_results
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.settings import Bands, Places
 from footy_dagster.storage.store import Store
@@ -130,7 +130,7 @@ def main() -> None:
     matches, teams = store.read(MATCHES), store.read(TEAMS)
 
     start = time.process_time()
-    results = read_inputs(sorted((arguments.data / "results").rglob("*.csv")))
+    results = read_own_results(sorted((arguments.data / "results").rglob("*.csv")))
     fixtures = fixtures_of(pregame_features(matches, teams, results, {}).rows, matches, teams)
     fixtures["pressure"] = rating.rate_fixtures(fixtures, Inputs()).pressure
     seconds, rated = time.process_time() - start, fixtures["pressure"].between(FLOOR, 1).sum()

@@ -39,7 +39,9 @@ def build(folder, home):
         jobs.read(store, {match.match_id: match}, match.match_id)
         jobs.control(home, Control(), match.match_id)
     model = REFERENCE / "pitch_value"
-    if training := value_models.training_matches(store.connect(*tables.MOTION_TABLES)):
+    with store.connect(*tables.MOTION_TABLES) as connection:
+        training = value_models.training_matches(connection)
+    if training:
         value_models.fit_learned(training, partial(jobs.load_tracks, store), model := home.built)
     store.write(tables.PITCH_VALUE, surface_rows(value_models.load_learned(model)[0]))
     for match in matches:

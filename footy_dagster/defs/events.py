@@ -21,7 +21,7 @@ NAMED = [tables.TEAMS, tables.PLAYERS]
 
 @dg.multi_asset(
     specs=table_specs(*ASSEMBLED, *NAMED, tables.EVENT_IDENTITIES, tables.EVENT_PROBLEMS, deps=[ADDED_FILES]),
-    code_version=version(1),
+    code_version=version(2),
     group_name="events",
 )
 @unless_fresh
@@ -39,19 +39,31 @@ def events(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     store.write(tables.EVENT_IDENTITIES, seasons.identities.rows)
 
     converted = Parts(context, home, seasons.parts, ASSEMBLED)
+    findings = converted.notes()
     for part in converted.stale:
         context.log.info(f"Converting {part}")
-        with seasons.finished(part) as season:
+        kept = converted.unchanged_matches(part, seasons.states(part))
+        with seasons.finished(part, without=kept) as season:
             for table in ASSEMBLED:
-                store.write(table, season.tables.table(table.name), part)
-        converted.finish(part, {"teams": season.teams, "players": season.players, "problems": season.problems})
-    notes = converted.notes()
+                store.write(table, season.tables.table(table.name), part, kept)
+        findings[part] = {match: findings[part][match] for match in kept} | season.findings
+        converted.finish(part, findings[part])
 
     # Names come from any file in the home, so they are brought up to date by themselves.
-    names = {part: [seasons.named(table, notes[part][table.name]) for table in NAMED] for part in notes}
+    names = {
+        part: [
+            seasons.named(table, (own for found in matches.values() for own in found[table.name])) for table in NAMED
+        ]
+        for part, matches in findings.items()
+    }
     for part in Parts(context, home, {part: [rows.to_pydict() for rows in names[part]] for part in names}, NAMED):
         for table, rows in zip(NAMED, names[part], strict=True):
             store.write(table, rows, part)
 
-    found = [seasons.reported(*problem) for part in notes for problem in notes[part]["problems"]]
-    store.write(tables.EVENT_PROBLEMS, rows_of(tables.EVENT_PROBLEMS, sorted([*seasons.problems, *found], key=str)))
+    problems = [
+        seasons.reported(match, problem)
+        for matches in findings.values()
+        for match, found in matches.items()
+        for problem in found["problems"]
+    ]
+    store.write(tables.EVENT_PROBLEMS, rows_of(tables.EVENT_PROBLEMS, sorted([*seasons.problems, *problems], key=str)))

@@ -19,12 +19,15 @@ from footy_dagster.storage.store import WHOLE, Store, cursor
 ACTION_DIGEST = "sum(hash(*columns(* exclude (match_id, player_id))))"
 
 
-def action_digests(store: Store) -> dict[str, int]:
+def action_digests(store: Store, season: str | None = None) -> dict[str, int]:
     """A number for each match with actions, which changes when the match is corrected."""
-    return _action_digests(store.query(ACTIONS), input_digest(store.files(ACTIONS)))
+    digests: dict[str, int] = {}
+    for part in store.parts(ACTIONS) if season is None else [season]:
+        digests |= _action_digests(store.query(ACTIONS, [part]), input_digest([store.file(ACTIONS, part)]))
+    return digests
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=256)
 def _action_digests(actions: str, state: str) -> dict[str, int]:
     """`state` is only there to expire the cache."""
     with cursor() as connection:

@@ -2,16 +2,17 @@
 
 import glob
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+from unittest.mock import patch
 
 import dagster as dg
+from dagster._core.storage.event_log.sqlite import sqlite_event_log
 from platformdirs import user_cache_path
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, QueuePool, create_engine, event
 
 from footy_dagster.storage.freshness import digest
 from footy_dagster.storage.home import Home
@@ -51,30 +52,33 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     return dg.DagsterInstance.local_temp(str(dagster_home(home)), overrides=NO_COMPUTE_LOGS)
 
 
+class _KeptPool(QueuePool):
+    def dispose(self) -> None: ...
+
+    def recreate(self) -> "_KeptPool":
+        return self
+
+
 @contextmanager
 def quick_records() -> Iterator[None]:
-    """Dagster opens, syncs and closes a SQLite file for each of a build's two thousand events.
+    """Keeps Dagster's SQLite files open. It would open one, compile a query and sync for each of a build's events.
 
-    While one connection stays open, closing the others folds no log into the file. With that log, syncing less
-    often can lose the last events in a power cut, and never damages the file.
+    With SQLite's write-ahead log, syncing less often can lose the last events in a power cut, and never the file.
     """
-    held: dict[str, sqlite3.Connection] = {}
+    engines: dict[str, Engine] = {}
 
-    def tune(connection: Any, _: object) -> None:
-        if isinstance(connection, sqlite3.Connection):
-            connection.execute("pragma synchronous = normal")
-            [(_, _, file)] = connection.execute("pragma database_list").fetchall()
-            if file not in held:
-                held[file] = sqlite3.connect(file, check_same_thread=False)
-            held[file].execute("pragma schema_version").fetchall()  # It joins the log once it has read.
+    def kept_engine(url: str, connect_args: dict[str, Any], **_: object) -> Engine:
+        if url not in engines:
+            engines[url] = create_engine(url, poolclass=_KeptPool, connect_args=connect_args)
+            event.listen(engines[url], "connect", lambda opened, _: opened.execute("pragma synchronous = normal"))
+        return engines[url]
 
-    event.listen(Engine, "connect", tune)
     try:
-        yield
+        with patch.object(sqlite_event_log, "create_engine", kept_engine):
+            yield
     finally:
-        event.remove(Engine, "connect", tune)
-        for connection in held.values():
-            connection.close()
+        for engine in engines.values():
+            QueuePool.dispose(cast(QueuePool, engine.pool))
 
 
 def fail_abandoned_runs(instance: dg.DagsterInstance, *, lock_was_free: bool = False) -> None:

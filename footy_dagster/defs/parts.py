@@ -48,7 +48,8 @@ class Parts:
             home.home, asset, [k for k in asset.dependency_keys if k.path[0] not in ("built", "files")]
         )
         folder = home.home.built / "stamps" / asset.op.name / self._tables[0].name
-        self._stamps = {}
+        self._shared, self._stamps = shared, {}
+        self._matches: dict[str, dict[str, str]] = {}
         for part in parts:
             name = quote(part, safe="")
             files = [table / f"{stem}.parquet" for table in read for stem in (name, WHOLE)]
@@ -65,9 +66,15 @@ class Parts:
             yield part
             self.finish(part)
 
+    def unchanged_matches(self, part: str, matches: Mapping[str, object]) -> list[str]:
+        """Those whose rows in a stale part need not be made again. Each is given with all that it rests on."""
+        self._matches[part] = now = {match: digest(self._shared, state) for match, state in matches.items()}
+        before = self._stamps[part].matches if self._home.part is None else {}
+        return [match for match, state in now.items() if before.get(match) == state]
+
     def finish(self, part: str, notes: dict[str, Any] | None = None) -> None:
         """For work that does not iterate: the part is written. `notes` are kept until it is made again."""
-        self._stamps[part].save(self._files(part), notes)
+        self._stamps[part].save(self._files(part), notes, self._matches.get(part))
         reporting.report_part(self._context, self._home.store, self._tables, part)
 
     def notes(self) -> dict[str, dict[str, Any]]:

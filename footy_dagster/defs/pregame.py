@@ -19,7 +19,16 @@ from footy_dagster.defs.specs import (
 )
 from footy_dagster.defs.staleness import unless_fresh
 from footy_dagster.pressure.pregame import tables
-from footy_dagster.sources.club_inputs import Problem, judgment_files, read_inputs, read_own_judgments, sheets
+from footy_dagster.sources.club_inputs import (
+    Inputs,
+    Problem,
+    judgment_files,
+    read_own_facts,
+    read_own_judgments,
+    read_own_results,
+    sheets,
+)
+from footy_dagster.sources.tables import RESULT_PROBLEMS, RESULTS
 from footy_dagster.storage.home import Home
 
 
@@ -31,11 +40,20 @@ def _problem_rows(home: Home, problems: list[Problem]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=tables.PREGAME_PROBLEMS.columns)
 
 
+@dg.multi_asset(specs=table_specs(RESULTS, RESULT_PROBLEMS, deps=[SPREADSHEETS]), code_version="1", group_name="files")
+@unless_fresh
+def results(context: dg.AssetExecutionContext, home: HomeResource) -> None:
+    """Reads the spreadsheets of results."""
+    found = read_own_results(sheets(home.home))
+    home.store.write(RESULTS, found.rows.get("results", pd.DataFrame()))
+    home.store.write(RESULT_PROBLEMS, _problem_rows(home.home, found.problems))
+
+
 @dg.multi_asset(
     specs=table_specs(
         tables.PREGAME_FEATURES,
         tables.PREGAME_PROBLEMS,
-        deps=[MATCHES, TEAMS, EVENT_IDENTITIES, SPREADSHEETS, setting("places"), shipped("pregame")],
+        deps=[MATCHES, TEAMS, EVENT_IDENTITIES, RESULTS, SPREADSHEETS, setting("places"), shipped("pregame")],
     ),
     code_version="1",
     group_name="pressure",
@@ -47,7 +65,9 @@ def pregame_features(context: dg.AssetExecutionContext, home: HomeResource) -> N
     from footy_dagster.pressure.pregame.simulation import KNOWN_PLACES
 
     store, linked = home.store, Identities(home.store.read(EVENT_IDENTITIES))
-    inputs, goes_by = read_inputs(sheets(home.home)).renamed(linked.team_names()), linked.changed("competition")
+    inputs, goes_by = read_own_facts(sheets(home.home)).renamed(linked.team_names()), linked.changed("competition")
+    if len(games := store.read(RESULTS)):
+        inputs |= Inputs({"results": games.astype({"date": "datetime64[s]"})})
     places = {goes_by[name]: known for name, known in KNOWN_PLACES.items() if name in goes_by}
     places |= {goes_by.get(name, name): given for name, given in home.settings.places.items()}
     found = features.pregame_features(store.read(MATCHES), store.read(TEAMS), inputs, places)

@@ -72,14 +72,16 @@ def action_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
     """Rates the actions of each season."""
     from footy_dagster.ratings import folds
 
-    seasons = Parts(context, home, home.store.parts(ACTIONS))
+    store, seasons = home.store, Parts(context, home, home.store.parts(ACTIONS))
     raters = folds.load_folds(home.model(MODEL).folder) if seasons.stale else []
     for season in seasons:
         context.log.info(f"Rating {season}")
-        with home.store.connect(ACTIONS, parts=[season]) as connection:
+        kept = seasons.unchanged_matches(season, action_digests(store, season))
+        known = store.of_matches(ACTION_VALUES, season, kept) if kept else None
+        with store.connect(ACTIONS, parts=[season]) as connection:
             actions = connection.table("actions")
-            rated = folds.rate_actions(actions, raters) if len(actions) else pd.DataFrame()
-        home.store.write(ACTION_VALUES, rated, season)
+            rated = folds.rate_actions(actions, raters, known) if len(actions) else pd.DataFrame()
+        store.write(ACTION_VALUES, rated, season)
 
 
 @dg.multi_asset(specs=table_specs(SHOTS_FACED, deps=WHO_WAS_IN_GOAL), code_version="1", group_name="ratings")

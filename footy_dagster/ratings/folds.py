@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from footy_dagster.ratings.arrays import ActionArrays, match_key
 from footy_dagster.ratings.rater import Rater
@@ -18,6 +19,7 @@ from footy_dagster.ratings.tables import ACTION_VALUES
 from footy_dagster.ratings.values import Columns, action_values, corrected_values
 
 FOLDS = (0, 1)
+CORRECTED = {"p_success": "raw_p_success", "psxg": "raw_psxg"}
 
 # The models learn from samples of rows, so more matches than this would cost memory and add nothing.
 MOST_TRAINING_MATCHES = 2_400
@@ -62,13 +64,25 @@ def predict(actions: ActionArrays, raters: Sequence[Rater]) -> Columns:
     return {name: np.concatenate([part[name] for part in parts])[original_order] for name in parts[0]}
 
 
-def rate_actions(table: duckdb.DuckDBPyRelation, raters: Sequence[Rater]) -> pa.Table:
-    """ACTION_VALUES, in the order of `table`, corrected for their provider's drift."""
+def rate_actions(table: duckdb.DuckDBPyRelation, raters: Sequence[Rater], known: pa.Table | None = None) -> pa.Table:
+    """ACTION_VALUES, in the order of `table`, corrected for their provider's drift.
+
+    `known` has an earlier result's rows of some of the matches, in the same order. Their predictions are used again.
+    """
     actions = ActionArrays.of(table)
     keys = table.select("match_id, action_id").to_arrow_table()
-    predicted = predict(actions, raters)
+    is_new = np.ones(len(actions), bool)
+    if known is not None:
+        is_new = ~pc.is_in(keys["match_id"], known["match_id"].unique()).to_numpy()
+    predicted = {}
+    for name, column in predict(actions.only(is_new), raters).items():
+        predicted[name] = np.empty(len(actions), np.float32)
+        predicted[name][is_new] = column
+        if known is not None:
+            predicted[name][~is_new] = known[CORRECTED.get(name, name)].to_numpy()
     rated = (
         corrected_values(actions, predicted, keys["match_id"]) if len(actions) else action_values(actions, predicted)
     )
+    rated |= {raw: predicted[name] for name, raw in CORRECTED.items()}
     columns = {name: pa.array(rated[name], from_pandas=True) for name in ACTION_VALUES.columns if name in rated}
     return pa.table({"match_id": keys["match_id"], "action_id": keys["action_id"], **columns})

@@ -31,6 +31,9 @@ class Inputs:
     def get(self, kind: str) -> pd.DataFrame | None:
         return self.rows.get(kind)
 
+    def __or__(self, other: "Inputs") -> "Inputs":
+        return Inputs(self.rows | other.rows, self.problems + other.problems)
+
     def renamed(self, names: dict[str, str]) -> "Inputs":
         """With other names for teams, given by their plain forms. Results have their own way of being linked."""
         rows = dict(self.rows)
@@ -66,15 +69,20 @@ def judgment_files(home: Home) -> list[Path]:
     return [*added, home.judgments_file] if home.judgments_file.exists() else added
 
 
-def read_inputs(files: Sequence[Path]) -> Inputs:
-    """The results and club facts among the files. Files of other kinds are passed over."""
+def read_own_results(files: Sequence[Path]) -> Inputs:
+    """The results among the files. Files of other kinds are passed over."""
+    inputs = Inputs()
+    _add(inputs, "results", list(filter(results.recognise, files)), results.read_results)
+    return inputs
+
+
+def read_own_facts(files: Sequence[Path]) -> Inputs:
     by_kind, inputs = defaultdict(list), Inputs()
     for file in files:
-        for kind in ["results"] * results.recognise(file) + club_facts.kinds_in(file):
+        for kind in club_facts.kinds_in(file):
             by_kind[kind].append(file)
     for kind, own in by_kind.items():
-        read = results.read_results if kind == "results" else partial(club_facts.read_facts, kind=kind)
-        _add(inputs, kind, own, read)
+        _add(inputs, kind, own, partial(club_facts.read_facts, kind=kind))
     return inputs
 
 

@@ -45,19 +45,28 @@ class Stamp:
     root: Path
     fingerprint: str
 
+    def _record(self) -> dict[str, Any]:
+        """Empty unless the outputs are as the work left them."""
+        record = json.loads(self.file.read_text()) if self.file.exists() else {"outputs": {}}
+        outputs = file_states((self.root / name for name in record["outputs"]), self.root)
+        return record if record["outputs"] == outputs else {}
+
     @property
     def fresh(self) -> bool:
-        if not self.file.exists():
-            return False
-        record = json.loads(self.file.read_text())
-        outputs = file_states((self.root / name for name in record["outputs"]), self.root)
-        return record["fingerprint"] == self.fingerprint and record["outputs"] == outputs
+        return self._record().get("fingerprint") == self.fingerprint
+
+    @property
+    def matches(self) -> dict[str, str]:
+        """What each match in the outputs was made from, if the work said."""
+        return self._record().get("matches") or {}
 
     @property
     def notes(self) -> dict[str, Any]:
         return json.loads(self.file.read_text())["notes"]
 
-    def save(self, outputs: Iterable[Path], notes: dict[str, Any] | None = None) -> None:
-        record = {"fingerprint": self.fingerprint, "outputs": file_states(outputs, self.root), "notes": notes}
+    def save(
+        self, outputs: Iterable[Path], notes: dict[str, Any] | None = None, matches: dict[str, str] | None = None
+    ) -> None:
+        record = {"fingerprint": self.fingerprint, "outputs": file_states(outputs, self.root)}
         with replacing(self.file) as draft:
-            draft.write_text(json.dumps(record))
+            draft.write_text(json.dumps(record | {"notes": notes, "matches": matches}))

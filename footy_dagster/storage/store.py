@@ -1,10 +1,11 @@
 """Tables on disk: a folder of Parquet parts for each, replaced whole or not at all."""
 
 import filecmp
+import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import quote, unquote
@@ -44,14 +45,16 @@ def sql_text(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
-@cache
-def _database() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config={"enable_external_file_cache": False})
+@lru_cache(maxsize=3)
+def _database(spill: Path | None = None) -> duckdb.DuckDBPyConnection:
+    """Shared, as a database takes 30 ms to open, and a build would open hundreds."""
+    limits = {"memory_limit": "2GB", "temp_directory": str(spill)} if spill else {}
+    return duckdb.connect(config={"enable_external_file_cache": False, **limits})
 
 
-def cursor() -> duckdb.DuckDBPyConnection:
-    """For queries that create nothing. A database of their own would take 20 ms to open, hundreds of times a build."""
-    connection = _database().cursor()
+def cursor(spill: Path | None = None) -> duckdb.DuckDBPyConnection:
+    """For queries that create nothing."""
+    connection = _database(spill).cursor()
     connection.execute("set enable_progress_bar = false")
     return connection
 
@@ -69,14 +72,26 @@ class Store:
     def parts(self, table: Table) -> list[str]:
         return [unquote(file.stem) for file in self.files(table)]
 
-    def write(self, table: Table, rows: Rows, part: str = WHOLE) -> None:
-        """Write exactly the table's columns, in its types. NaN in a data frame is stored as null."""
+    def write(self, table: Table, rows: Rows, part: str = WHOLE, kept: Sequence[str] = ()) -> None:
+        """Write exactly the table's columns, in its types. NaN in a data frame is stored as null.
+
+        The rows that the part has of the `kept` matches stay, and all are then in the order of their matches' ids.
+        """
         with cursor() as connection, replacing(self.file(table, part)) as draft:
             if isinstance(rows, pd.DataFrame):
                 rows = connection.from_df(rows) if len(rows) else connection.sql(table.empty_query)
             elif isinstance(rows, pa.Table):
                 rows = connection.from_arrow(rows)
-            rows.select(table.casts).write_parquet(str(draft))
+            rows = rows.select(table.casts)
+            if kept:
+                both = pa.concat_tables([self.of_matches(table, part, kept), rows.to_arrow_table()])
+                rows = connection.from_arrow(both.sort_by("match_id"))
+            rows.write_parquet(str(draft))
+
+    def of_matches(self, table: Table, part: str, matches: Sequence[str]) -> pa.Table:
+        with cursor() as connection:
+            rows = connection.sql(self.query(table, [part]))
+            return rows.filter(f"match_id in ({', '.join(map(sql_text, matches))})").to_arrow_table()
 
     def keep_parts(self, table: Table, parts: Collection[str]) -> None:
         for part in set(self.parts(table)) - set(parts):
@@ -100,13 +115,18 @@ class Store:
             return table.empty_query
         return f"from read_parquet([{', '.join(map(sql_text, files))}], hive_partitioning = false)"
 
-    def connect(self, *tables: Table, parts: Collection[str] | None = None) -> duckdb.DuckDBPyConnection:
-        """An in-memory connection with a view of each table under its own name."""
-        connection = duckdb.connect(config={"memory_limit": "2GB", "temp_directory": str(self.folder.parent / "spill")})
-        connection.execute("set enable_progress_bar = false")
-        for table in tables:
-            connection.execute(f"create view {table.name} as {self.query(table, parts)}")
-        return connection
+    @contextmanager
+    def connect(self, *tables: Table, parts: Collection[str] | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+        """An empty database in memory, but for a view of each table under its own name."""
+        name = f"scratch_{uuid.uuid4().hex}"
+        with cursor(self.folder.parent / "spill") as connection:
+            connection.execute(f"attach ':memory:' as {name}; use {name}")
+            try:
+                for table in tables:
+                    connection.execute(f"create view {table.name} as {self.query(table, parts)}")
+                yield connection
+            finally:
+                connection.execute(f"use memory; detach {name}")
 
     def read(
         self, table: Table, columns: Sequence[str] | None = None, parts: Collection[str] | None = None

@@ -5,7 +5,7 @@ import pandas as pd
 
 from footy_dagster.pressure.pregame.features import pregame_features
 from footy_dagster.pressure.pregame.judgments import fixtures_of
-from footy_dagster.sources.club_inputs import read_inputs
+from footy_dagster.sources.club_inputs import read_own_facts, read_own_results
 
 
 def club_names(count, prefix="Town"):
@@ -56,5 +56,5 @@ def build(folder, games, files=(), places=None, rename=str, **columns):
     for path, content in zip(paths, files, strict=True):
         path.write_text(content if isinstance(content, str) else content.to_csv(index=False))
     matches, teams = event_tables(games, rename, **columns)
-    found = pregame_features(matches, teams, read_inputs(paths), places or {})
+    found = pregame_features(matches, teams, read_own_results(paths) | read_own_facts(paths), places or {})
     return fixtures_of(found.rows, matches, teams), [problem for _, problem in found.problems]

@@ -29,7 +29,8 @@ def add(tmp_path):
             body = lines if isinstance(lines, str) else "".join(f"{line}\n" for line in lines)
             file.write_text(f"{HEADERS[kind]}\n{body}")
             intake.add(home, [file])
-        inputs = club_inputs.read_inputs(club_inputs.sheets(home))
+        files = club_inputs.sheets(home)
+        inputs = club_inputs.read_own_results(files) | club_inputs.read_own_facts(files)
         rows = inputs.get(kind).drop(columns=["line", "path", "source"])
         return rows.to_csv(index=False, header=False, float_format="%g").split(), [why for _, why in inputs.problems]
 

@@ -40,9 +40,10 @@ def test_the_positions_are_the_table_that_the_store_would_write(match, tmp_path)
     motion = np.concatenate([tracks.positions, tracks.velocities], axis=-1)[row, track]
     rows = pd.DataFrame(motion, columns=stored.MOTION).assign(match_id="m-1", frame=FRAMES[row], track=track)
     Store(tmp_path).write(tables.TRACK_POSITIONS, rows)
+    order = [("frame", "ascending"), ("track", "ascending")]
     ours, plain = (
-        Store(folder).connect(tables.TRACK_POSITIONS).sql("from track_positions order by frame, track").to_arrow_table()
-        for folder in (home.tables, tmp_path)
+        Store(folder).of_matches(tables.TRACK_POSITIONS, part, ["m-1"]).sort_by(order)
+        for folder, part in ((home.tables, "m-1"), (tmp_path, "all"))
     )
     assert ours.equals(plain)
     assert ours["vx"].null_count

@@ -114,6 +114,8 @@ sources:
         description: What was wrong with the event data.
       - name: identity_problems
         description: What was wrong with the identity data.
+      - name: result_problems
+        description: What was wrong with the result data.
       - name: pregame_problems
         description: What was wrong with the pregame data.
       - name: judgment_problems

@@ -7,6 +7,7 @@ be slow to write and to scan. Each row has the key of its source.
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -99,12 +100,13 @@ class SourceCache:
             self.store.keep_parts(table, {source.bundle for source in cached})
         return cached
 
-    def connect(self, bundles: Collection[str] | None = None) -> duckdb.DuckDBPyConnection:
+    @contextmanager
+    def connect(self, bundles: Collection[str] | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection with a view `stored_NAME` of each table."""
-        connection = self.store.connect()
-        for table in STORED.values():
-            connection.execute(f"create view stored_{table.name} as {self.store.query(table, bundles)}")
-        return connection
+        with self.store.connect() as connection:
+            for table in STORED.values():
+                connection.execute(f"create view stored_{table.name} as {self.store.query(table, bundles)}")
+            yield connection
 
     def _ledger(self) -> dict[str, tuple[str, str | None]]:
         with self.store.connect(LEDGER) as connection:

@@ -69,9 +69,15 @@ def match_links(connection: duckdb.DuckDBPyConnection) -> dict[str, Links]:
     return links
 
 
-def apply_links(connection: duckdb.DuckDBPyConnection, tables: Iterable[Table], links: Iterable[Links]) -> None:
+def link_pairs(links: Iterable[Links]) -> set[tuple[str, str, str]]:
+    """Each as its kind, the provider's id and the one that it goes by."""
+    return {(kind, *pair) for match in links for kind, changed in match.items() for pair in changed.items()}
+
+
+def apply_links(
+    connection: duckdb.DuckDBPyConnection, tables: Iterable[Table], pairs: set[tuple[str, str, str]]
+) -> None:
     """Change every column of players' or teams' ids."""
-    pairs = {(kind, *pair) for match in links for kind, changed in match.items() for pair in changed.items()}
     if pairs:
         connection.register("links", pd.DataFrame(sorted(pairs), columns=["kind", "provider_id", "id"]))
         for table in tables:

@@ -18,7 +18,7 @@ from footy_dagster.actions.tables import ASSEMBLED, MATCHES, PLAYERS, TEAMS
 from footy_dagster.sources.events.cache import CachedSource, SourceCache
 from footy_dagster.sources.events.duplicates import find_duplicates
 from footy_dagster.sources.events.fixtures import settle_listed
-from footy_dagster.sources.events.linking import apply_links, link_listed, match_links, merged
+from footy_dagster.sources.events.linking import apply_links, link_listed, link_pairs, match_links, merged
 from footy_dagster.sources.events.source import Record, rows_of
 from footy_dagster.sources.library import raw_name
 from footy_dagster.storage.freshness import digest
@@ -42,14 +42,26 @@ PROBLEMS = """
 select match_id, problem from match_problems anti join strays using (match_id)
 union all
 select match_id, format('The events are left out, as <team {}> has some and is not in the match.', team_id)
-from strays
-order by all"""
+from strays"""
 
-PEOPLE = """
-select home_team_id from matches union select away_team_id from matches order by all;
-select player_id from appearances union select player_id from actions where player_id is not null
-union select player_id from shoot_out_kicks where player_id is not null
-order by all"""
+FINDINGS = f"""
+select
+    match_id, [home_team_id, away_team_id] as teams,
+    coalesce(players, []) as players, coalesce(problems, []) as problems
+from matches
+left join (
+    select match_id, list(player_id order by player_id) as players
+    from (
+        select match_id, player_id from appearances union select match_id, player_id from actions
+        union select match_id, player_id from shoot_out_kicks
+    )
+    where player_id is not null
+    group by match_id
+) using (match_id)
+left join (
+    select match_id, list(problem order by problem) as problems from ({PROBLEMS}) group by match_id
+) using (match_id)
+order by match_id"""
 
 # A file, a match and what is wrong.
 Problem = tuple[str | None, str | None, str]
@@ -66,12 +78,10 @@ def _part(match: Record) -> str:
 
 @dataclass(frozen=True)
 class Season:
-    """A season's finished tables, the providers' ids of its teams and players, and each match's problems."""
+    """Finished tables. `findings` has each match's `problems`, and the providers' ids of its `teams` and `players`."""
 
     tables: duckdb.DuckDBPyConnection
-    teams: list[str]
-    players: list[str]
-    problems: list[tuple[str, str]]
+    findings: dict[str, Record]
 
 
 @dataclass(frozen=True)
@@ -131,7 +141,7 @@ class Seasons:
     def named(self, table: Table, ids: Iterable[str]) -> pa.Table:
         """The rows of TEAMS or PLAYERS. The id stands in for a name that no file gives."""
         key, name = table.columns[:2]
-        known = (self.known[table].get(own, {key: own}) for own in ids)
+        known = (self.known[table].get(own, {key: own}) for own in sorted(ids))
         # Of two providers' records of one player, one with a role sorts last and stays.
         rows = {row[key]: row for row in sorted(known, key=lambda row: (row[key], row.get("role") or ""))}
         return rows_of(table, (row | {name: row.get(name) or own} for own, row in rows.items()))
@@ -146,9 +156,15 @@ class Seasons:
 
         return self.files.get(match_id), match_id, re.sub(r"<(team|player) (.+?)>", name, problem)
 
+    def states(self, part: str) -> dict[str, object]:
+        """All that each match's rows rest on. A link found in one match holds in the whole season."""
+        links = digest(sorted(link_pairs(match["links"] for match in self.parts[part])))
+        return {match["match_id"]: (match, links) for match in self.parts[part]}
+
     @contextmanager
-    def finished(self, part: str) -> Iterator[Season]:
-        matches = self.parts[part]
+    def finished(self, part: str, without: Iterable[str] = ()) -> Iterator[Season]:
+        left_out = set(without)
+        matches = [match for match in self.parts[part] if match["match_id"] not in left_out]
         used = {match[column] for match in matches for column in ("events_source", "lineups_source", "frames_source")}
         with self.cache.connect({self.bundles[source] for source in used if source}) as connection:
             connection.from_arrow(rows_of(CHOSEN, matches)).create("matches")
@@ -156,7 +172,6 @@ class Seasons:
             convert_events(connection)
             assemble(connection)
             add_freeze_frames(connection)
-            teams, players = ([own for (own,) in connection.sql(query).fetchall()] for query in PEOPLE.split(";"))
-            problems = connection.sql(PROBLEMS).fetchall()
-            apply_links(connection, ASSEMBLED, (match["links"] for match in matches))
-            yield Season(connection, teams, players, problems)
+            findings = {row.pop("match_id"): row for row in connection.sql(FINDINGS).to_arrow_table().to_pylist()}
+            apply_links(connection, ASSEMBLED, link_pairs(match["links"] for match in self.parts[part]))
+            yield Season(connection, findings)

@@ -1,1 +1,1 @@
-{{ stack('problems', ['file', 'event', 'identity', 'pregame', 'judgment', 'tracking', 'link']) }}
+{{ stack('problems', ['file', 'event', 'identity', 'result', 'pregame', 'judgment', 'tracking', 'link']) }}
