@@ -119,7 +119,7 @@ select
     -- Execution is never averaged across types.
     rated.* exclude ({{ id }} {%- if split != 'action_type' %}, execution_avg, execution_avg_se{% endif %}) replace (
         -- A count of none or one says little, however alike the matches were.
-        if(rated.matches > 1, greatest(actions_p90_se, 90 * sqrt(actions + 2) / minutes), null) as actions_p90_se,
+        case when rated.matches > 1 then greatest(actions_p90_se, 90 * sqrt(actions + 2) / minutes) end as actions_p90_se,
         {%- for rating in (['contribution'] if split else ['contribution', 'open_play']) %}
         {{ steadied_error(rating ~ '_p90_se', 'rated.matches', ['pressure_band'] + parts + (['role'] if subject == 'player' else [])) }}
             as {{ rating }}_p90_se {{- ',' if not loop.last }}

@@ -22,7 +22,7 @@ group by all
 
 {% call table_macro('player_styles', [], "One row for each player and type of action in open play: how often he makes it and what it contributes, per 90, with his providers' habits taken out.") %}
 with played as (
-    select player_id, coalesce(role, '') as role, split_part(match_id, '-', 1) as provider, sum(minutes) / 90 as nineties
+    select player_id, coalesce(role, '') as role, {{ provider() }} as provider, sum(minutes) / 90 as nineties
     from {{ ref('appearances') }}
     semi join team_matches({{ cut() }}) using (match_id, team_id)
     join {{ ref('players') }} using (player_id)
@@ -45,7 +45,8 @@ expected as (
 select
     player_id, action_type,
     -- Where a provider does not record a type, its players count as typical of their role.
-    if(volume_factor < 0.1, role_actions_p90, coalesce(rated.actions_p90, 0) / volume_factor) as actions_p90,
+    case when volume_factor < 0.1 then role_actions_p90 else coalesce(rated.actions_p90, 0) / volume_factor end
+        as actions_p90,
     coalesce(rated.contribution_p90, 0) - value_offset as contribution_p90
 from expected
 left join (from player_action_ratings_in({{ cut() }}) where pressure_band = 'all') as rated using (player_id, action_type)
@@ -63,11 +64,10 @@ pool as materialized (
         or (
             minutes >= (select minutes from {{ ref('minutes_needed') }})
             and (profiles.role is not distinct from 'goalkeeper') = (subject.role is not distinct from 'goalkeeper')
-            and if(
-                plays_as is null,
-                profiles.role is not distinct from subject.role,
-                plays_as in (profiles.role, profiles.position)
-            )
+            and case
+                when plays_as is null then profiles.role is not distinct from subject.role
+                else plays_as in (profiles.role, profiles.position)
+            end
         )
 ),
 
@@ -130,7 +130,7 @@ regulars as (
     select
         player_id, profiles.player, position, role, age, team, league, pressure_band, rated.minutes,
         contribution_p90, contribution_p90_se, open_play_p90, open_play_p90_se, defence_p90, attack_p90, passing_p90,
-        rated.minutes + 1e-6 >= if(pressure_band in ('low', 'high'), needed.band_minutes, 0) as eligible
+        pressure_band not in ('low', 'high') or rated.minutes + 1e-6 >= needed.band_minutes as eligible
     from player_ratings_in({{ cut() }}) as rated
     join player_profiles({{ cut() }}) as profiles using (player_id)
     left join groups using (player_id, pressure_band)
@@ -177,9 +177,9 @@ earlier as materialized (
     where is_cup is not true
         and team_id != {{ given_team() }}
         and kickoff < coalesce(first_match, 'infinity')
-        and if(targets is null, first_match is not null, player_id in (
+        and case when targets is null then first_match is not null else player_id in (
             select {{ given_player('target') }} from unnest(targets::varchar[]) as listed (target)
-        ))
+        ) end
         -- Nobody signs for his country.
         and (targets is not null or {{ given_team() }} in (select team_id from team_matches() where is_cup is not true))
 ),
@@ -219,6 +219,12 @@ order by max(minutes) over (partition by player_id) desc, player_id, pressure_ba
 {%- endmacro %}
 
 
+{# Of a match's events. The ids of plain tables are the user's own, so together they count as one provider's. #}
+{% macro provider() -%}
+    regexp_extract(match_id, '^(impect|metrica|opta|sportec|statsbomb|statsperform|wyscout)-', 1)
+{%- endmacro %}
+
+
 {#
     How each provider's records of a role differ from the home's, for each type of action in open play: a factor on
     how often it is made, and an offset to what it contributes per 90. A role's own figures count for more as its
@@ -226,7 +232,7 @@ order by max(minutes) over (partition by player_id) desc, player_id, pressure_ba
 #}
 {% macro provider_habits(prior_nineties=100) -%}
     with played as (
-        select split_part(match_id, '-', 1) as provider, coalesce(role, '') as role, sum(minutes) / 90 as nineties
+        select {{ provider() }} as provider, coalesce(role, '') as role, sum(minutes) / 90 as nineties
         from {{ ref('appearances') }}
         join {{ ref('players') }} using (player_id)
         where minutes > 0
@@ -235,7 +241,7 @@ order by max(minutes) over (partition by player_id) desc, player_id, pressure_ba
 
     made as (
         select
-            split_part(match_id, '-', 1) as provider, coalesce(role, '') as role, action_type,
+            {{ provider() }} as provider, coalesce(role, '') as role, action_type,
             sum(actions) as actions, sum(contribution) as contribution
         from {{ ref('match_action_totals') }}
         join {{ ref('players') }} using (player_id)

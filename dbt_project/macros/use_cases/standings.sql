@@ -51,8 +51,8 @@ compared as (
 
 select
     team_id, team, compared.* exclude (team_id, placed),
-    if(placed, rank() over (peers order by xg_per_match - xg_against_per_match desc), null) as place,
-    if(placed, count(*) over peers, null) as teams
+    case when placed then rank() over (peers order by xg_per_match - xg_against_per_match desc) end as place,
+    case when placed then count(*) over peers end as teams
 from compared
 left join {{ ref('teams') }} using (team_id)
 window peers as (partition by compared.competition, compared.season, placed)
@@ -107,14 +107,16 @@ figures as (
 ),
 
 merits as (
-    select *, regular as eligible, if(measure = 'xg_allowed', -per_90, per_90) as merit from figures where per_90 is not null
+    select *, regular as eligible, case measure when 'xg_allowed' then -per_90 else per_90 end as merit
+    from figures
+    where per_90 is not null
 )
 
 select
     * exclude (eligible, merit),
     per_90 * minutes / 90 as total,
     sum(per_90 * minutes) over (partition by role, measure) / sum(minutes) over (partition by role, measure) as role_per_90,
-    if(regular, rank() over (partition by role, measure, regular order by merit desc), null) as place,
+    case when regular then rank() over (partition by role, measure, regular order by merit desc) end as place,
     count(*) filter (regular) over (partition by role, measure) as regulars,
     {{ percentile('merit', 'role, measure, regular') }} as percentile
 from merits

@@ -2,7 +2,8 @@
     DuckDB table macros: queries with arguments, kept in the warehouse. They cost a build next to nothing.
 
     Each takes the five arguments of a cut after its own. An argument hides a column of the same name,
-    so `season` and `competition` are always written with their table.
+    so `season` and `competition` are always written with their table. DuckDB before 2.0 cannot read back a stored
+    `if()`, so the bodies use `case`.
 #}
 {% macro table_macro(name, arguments, description) %}
 {#- With the database's name in it, a macro would fail in a renamed or attached file. -#}
