@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from footy_dagster.sources import events
 from tests.running import query
 
 QUERIES = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/queries.md").read_text(), re.S)
@@ -107,6 +108,8 @@ def test_signings_are_rated_at_their_former_clubs_only(league):
 def test_poor_decisions_leave_out_small_costs_and_bad_touches(league):
     sql = "select action_type, zone, times, times_p90, cost_p90 from poor_decisions('P') where pressure_band = 'high'"
     assert row(league, sql) == ("foul", "opposing box", 2, 2, pytest.approx(0.06))
+    shares = "select decisions, share, expected_times_p90 from poor_decisions('P') where pressure_band = 'high'"
+    assert row(league, shares) == pytest.approx((3, 2 / 3, 2))
     low, high = row(league, "select times_p90_low, times_p90_high from poor_decisions('P') where pressure_band = 'low'")
     assert (low, high) == pytest.approx((0, 1.645**2))
 
@@ -219,6 +222,20 @@ def test_each_query_in_the_docs_answers_in_a_renamed_and_attached_file(demo_home
     with duckdb.connect() as connection:
         connection.execute(f"attach '{tmp_path}/renamed.duckdb' as club_data (read_only); use club_data")
         assert connection.sql(sql).fetchall()
+
+
+def test_the_macros_avoid_the_one_function_that_duckdb_1_4_cannot_read_back(demo_home):
+    bodies = query(demo_home, "select macro_definition from duckdb_functions() join use_cases on macro = function_name")
+    assert len(bodies) > 20
+    assert not [body for (body,) in bodies if re.search(r'\bif"?\(', body, re.I)]
+
+
+def test_styles_know_each_event_provider_and_take_plain_tables_for_one():
+    source = (Path(__file__).parents[2] / "dbt_project/macros/use_cases/recruitment.sql").read_text()
+    (call,) = re.findall(r"regexp_extract\(match_id.*", source)
+    ids = [*(f"{name}-1" for name in events.PROVIDERS if name != "plain"), "J03WMX", "2024-05-01"]
+    found = duckdb.execute(f"select {call} from unnest(?) as given (match_id)", [ids]).fetchall()
+    assert [name for (name,) in found] == [own.removesuffix("-1") for own in ids[:-2]] + ["", ""]
 
 
 def test_any_providers_id_or_name_finds_the_same_rows(league):

@@ -13,14 +13,16 @@ from PIL import Image
 from footy_dagster.commands.plot import Figure
 from footy_dagster.commands.report import Report
 from footy_dagster.errors import FootyError
-from footy_dagster.reports.asking import Typed
+from footy_dagster.reports.asking import Typed, ask
 from footy_dagster.reports.catalogue import PLOTS, REPORTS
 from footy_dagster.reports.credit import PROVIDERS, credit
 from footy_dagster.reports.names import Named
 from footy_dagster.reports.reader import Reader
 from footy_dagster.reports.section import Question
+from footy_dagster.reports.sections import match
 from footy_dagster.reports.writing import write_plot, write_report
 from footy_dagster.sources import kinds
+from footy_dagster.storage.snapshots import connect
 from tests.running import footy, query
 
 ODD_NAME = "<b>O'Neil & $x^$ {{7}}</b>"
@@ -90,6 +92,15 @@ def test_the_opening_finding_is_the_warehouses_verdict_and_forecast(edited, ids,
     assert words in picture
     assert "0.78" in picture
     assert "Simulated data" in picture
+
+
+def test_a_match_whose_events_lack_a_goal_is_not_said_to_have_been_level_to_the_end(edited, ids, tmp_path):
+    own = f"match_id = '{ids['match']}'"
+    home = edited(f"""delete from incidents where {own};
+        update win_probability set home_goals = 0, away_goals = 0 where {own};
+        update matches set home_goals = 1, away_goals = 0, winner_team_id = home_team_id where {own}""")
+    with connect(home) as connection:
+        assert match.story(ask(connection, home, "match", Typed([ids["match"]]))).finding.endswith("1\N{EN DASH}0.")
 
 
 def test_real_data_is_credited(page, edited, ids):

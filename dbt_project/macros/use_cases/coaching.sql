@@ -1,7 +1,7 @@
 {# What to train, and who to pick. #}
 {% macro coaching() %}
 
-{% call table_macro('poor_decisions', ['who', 'cost := 0.01'], 'One row for each type of action, zone and band: how often he chose something expected to be at least `cost` goals worse than the usual choice, with a 90% interval, beside the players in his role. The costliest under high pressure come first.') %}
+{% call table_macro('poor_decisions', ['who', 'cost := 0.01'], 'One row for each type of action, zone and band: how often he chose something expected to be at least `cost` goals worse than the usual choice, with a 90% interval, beside the players in his role, per 90 and as a share of such decisions. The costliest under high pressure come first.') %}
 with peers as materialized (
     select player_id, pressure_band, minutes
     from player_ratings_in({{ cut() }})
@@ -13,20 +13,23 @@ with peers as materialized (
 poor as materialized (
     select
         action_type, zone, pressure_band,
-        count(*) filter (player_id = {{ given_player() }}) as times,
-        -sum(event_decision) filter (player_id = {{ given_player() }}) as goals,
-        count(*) as role_times
-    from rated_actions({{ cut() }})
+        count(*) filter (player_id = {{ given_player() }}) as decisions,
+        count(*) filter (is_poor and player_id = {{ given_player() }}) as times,
+        -sum(event_decision) filter (is_poor and player_id = {{ given_player() }}) as goals,
+        count(*) filter (is_poor) as role_times,
+        role_times / count(*) as role_share
+    from (select *, event_decision <= -cost as is_poor from rated_actions({{ cut() }}))
     semi join {{ ref('appearances') }} using (match_id, player_id)
     semi join peers using (player_id)
     -- A keeper does not choose to face a shot.
-    where event_decision <= -cost and action_type != 'keeper_save' and zone is not null
+    where event_decision is not null and action_type != 'keeper_save' and zone is not null
     group by all
 ),
 
 counted as (
     select action_type, zone, pressure_band, minutes, coalesce(times, 0) as times, coalesce(goals, 0) as goals,
-        90 * coalesce(role_times, 0) / role_minutes as role_times_p90
+        90 * coalesce(role_times, 0) / role_minutes as role_times_p90,
+        coalesce(decisions, 0) as decisions, role_share
     from (select distinct action_type, zone from poor where times > 0)
     cross join (
         select *, sum(minutes) over (partition by pressure_band) as role_minutes
@@ -36,14 +39,19 @@ counted as (
 )
 
 select
-    * exclude (goals, role_times_p90),
+    * exclude (goals, role_times_p90, decisions, role_share),
     90 * times / minutes as times_p90,
     -- The score interval of a Poisson count.
     {%- for end, sign in [('low', '-'), ('high', '+')] %}
     90 * (sqrt(times + {{ z90() }} ** 2 / 4) {{ sign }} {{ z90() }} / 2) ** 2 / minutes as times_p90_{{ end }},
     {%- endfor %}
     90 * goals / minutes as cost_p90,
-    role_times_p90
+    role_times_p90,
+    decisions,
+    times / nullif(decisions, 0) as share,
+    role_share,
+    -- Whoever has the ball more makes more poor choices, and more good ones.
+    90 * role_share * decisions / minutes as expected_times_p90
 from counted
 order by
     max(goals) filter (pressure_band = 'high') over (partition by action_type, zone) desc,

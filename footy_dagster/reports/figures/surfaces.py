@@ -191,7 +191,7 @@ def space_won(canvas: Canvas, rises: pd.DataFrame) -> None:
 
 def _short(name: str) -> str:
     first, _, rest = name.partition(" ")
-    return fitted(f"{first[0]}. {rest}" if len(name) > 15 and rest else name, 17)
+    return fitted(f"{first[:1]}. {rest}" if len(name) > 15 and rest else name, 17)
 
 
 def pairs(canvas: Canvas, counts: pd.DataFrame, made: pd.Series) -> None:

@@ -2,16 +2,14 @@
 
 from functools import partial
 
-import pandas as pd
-
 from footy_dagster.reports import wording
 from footy_dagster.reports.figures import pitches, rows
 from footy_dagster.reports.figures.style import BAND_COLOURS, MUTED
 from footy_dagster.reports.reader import literal
 from footy_dagster.reports.section import Missing, Panel, Question, Section
 from footy_dagster.reports.sections.estimates import band_ratings, peers_of
-from footy_dagster.reports.sections.shifts import RAW
-from footy_dagster.reports.wording import counted, number, percent, whole
+from footy_dagster.reports.sections.shifts import FEWEST_ACTIONS, RAW
+from footy_dagster.reports.wording import counted, percent, whole
 
 COST = 0.01
 FEWEST_THROWS = 20
@@ -39,12 +37,12 @@ def poor_decisions(question: Question) -> Section:
     finding = (
         f"In tense minutes, the poor choices that cost him most were {whole(worst['times'])} "
         f"{wording.actions(worst['action_type']).lower()} in {_place(worst['zone'])}. That is "
-        f"{number(worst['times_p90'], 1)} per 90, against {number(worst['role_times_p90'], 1)} for the average "
-        f"{peers_of(question)}"
+        f"{percent(worst['share'])} of his {whole(worst['decisions'])} there, against {percent(worst['role_share'])} "
+        f"for the average {peers_of(question)}"
     )
-    if pd.notna(calm["times"]):
-        finding += f" and his own {number(calm['times_p90'], 1)} when it was calm"
-    stands_out = worst["times_p90_low"] > worst["role_times_p90"]
+    if calm["decisions"] >= FEWEST_ACTIONS:
+        finding += f" and his own {percent(calm['share'])} when it was calm"
+    stands_out = worst["times_p90_low"] > worst["expected_times_p90"]
     finding += ", so they are worth watching." if stands_out else ", so it is nothing unusual."
     spots = reader.query(
         f"select action_type, pressure_band, start_x, start_y, event_decision as decision\n"
@@ -70,7 +68,7 @@ def poor_decisions(question: Question) -> Section:
         rows.band_marks(band, side["times_p90"], side["times_p90_low"], side["times_p90_high"])
         for band, side in zip(BANDS, (low, high), strict=True)
     ]
-    marks.append(rows.Marks("Role's average", high["role_times_p90"], MUTED, "|"))
+    marks.append(rows.Marks("His role, from as many", high["expected_times_p90"], MUTED, "|"))
     draw = partial(rows.intervals, labels=list(high.index), marks=marks, unit="Poor decisions per 90 minutes")
     return Section(
         "Poor decisions",
@@ -79,11 +77,9 @@ def poor_decisions(question: Question) -> Section:
             *panels,
             Panel("The poor choices that cost most under high pressure", draw, rows.height(len(high), 0.42), wide=True),
         ],
-        f"A poor decision is a choice that was expected to be at least {COST} goals worse than the "
-        "usual one from there, "
-        "however it turned out. Larger marks cost more. Lines are 90% intervals. The costliest "
-        "habits are picked "
-        "after the fact, which overstates them: take them as clips to watch.",
+        f"A poor decision is a choice that was expected to be at least {COST} goals worse than the usual one from "
+        "there, however it turned out. Larger marks cost more. Lines are 90% intervals. The costliest habits are "
+        "picked after the fact, which overstates them: take them as clips to watch.",
     )
 
 

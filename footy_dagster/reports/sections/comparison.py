@@ -12,7 +12,7 @@ from footy_dagster.reports.reader import Value, literal
 from footy_dagster.reports.section import Missing, Panel, Question, Section
 from footy_dagster.reports.sections import form, standing
 from footy_dagster.reports.sections.estimates import PER_90
-from footy_dagster.reports.sections.shifts import FEWEST_ACTIONS, MEASURES, RAW
+from footy_dagster.reports.sections.shifts import FEWEST_ACTIONS, FEWEST_MINUTES, MEASURES, RAW
 from footy_dagster.reports.wording import counted, distinct, interval, number, whole
 
 FORECAST_NOTE = (
@@ -21,7 +21,7 @@ FORECAST_NOTE = (
 )
 SHORT_NAMES = {"Interceptions": "Intercepts"}
 MOST_SAID = 3
-# Goals per 90. Less is no strength to speak of.
+# Goals per 90. Less is no lead to speak of.
 WORTH_SAYING = 0.02
 
 
@@ -189,11 +189,15 @@ def _band_panel(title: str, names: pd.Series, rated: pd.DataFrame, measure: str,
 
 
 def _gaps(rated: pd.DataFrame, names: pd.Series) -> str:
+    rated = rated[rated["minutes"] >= FEWEST_MINUTES]
     low, high = (rated[rated["pressure_band"] == band].reindex(names.index) for band in ("low", "high"))
     error = (low["contribution_p90_se"] ** 2 + high["contribution_p90_se"] ** 2) ** 0.5
     strength = ((high["contribution_p90"] - low["contribution_p90"]).abs() / error).dropna()
     if strength.empty:
-        raise Missing("None of them has two matches under both low and high pressure, which comparing them takes.")
+        raise Missing(
+            f"Comparing low and high pressure takes {FEWEST_MINUTES} minutes of each, in at least two matches, and "
+            "none of them has that."
+        )
     one = strength.idxmax()
     figures = (
         f"{number(high.loc[one, 'contribution_p90'])} goals per 90 in tense minutes and "
@@ -216,7 +220,7 @@ def bands(question: Question) -> Section:
         question,
         reader.call(f"{question.kind}_ratings_in"),
         "Contribution and decisions by band",
-        "pressure_band, actions, contribution_p90, contribution_p90_se, decision_avg, decision_avg_se",
+        "pressure_band, minutes, actions, contribution_p90, contribution_p90_se, decision_avg, decision_avg_se",
         pressure_band=both,
     )
     types = _of_subjects(
@@ -250,7 +254,7 @@ def _strengths(values: pd.DataFrame) -> str:
     said: list[str] = []
     for kind, column in values.items():
         top = column.dropna().nlargest(2)
-        if top.iloc[0] >= WORTH_SAYING and len(top) == 2 and number(top.iloc[0]) != number(top.iloc[1]):
+        if len(top) == 2 and top.iloc[0] - max(top.iloc[1], 0) >= WORTH_SAYING:
             said.append(
                 f"{top.index[0]} gets more out of "
                 f"{wording.actions(str(kind)).lower()} than the others: "

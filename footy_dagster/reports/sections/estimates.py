@@ -43,7 +43,7 @@ HABITS = {
         "{} fewer passes completed in 100",
     ),
     "execution_shot": Habit(
-        "Goals from 100 shots, above xG", 100, 2, "{} more goals from 100 shots", "{} fewer goals from 100 shots"
+        "Goals from 100 shots, above xG", 100, 1, "{} more goals from 100 shots", "{} fewer goals from 100 shots"
     ),
     "pass_forward": Habit(
         "Metres forward a pass", 1, 2, "passes that go {} m further forward", "passes that go {} m less far forward"

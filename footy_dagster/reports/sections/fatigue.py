@@ -49,13 +49,10 @@ def fatigue(question: Question) -> Section:
                 partial(rows.intervals, labels=wrapped, marks=marks, unit="Correlation"),
             ),
         ],
-        "Contribution per 90, with high-pressure minutes left out of the other two phases. The "
-        "ceiling is what noise "
-        "would leave of a perfect correlation. Reliability is the share of "
-        "the spread between players that is not noise. Allowing for noise is an estimate and can "
-        "pass 1. Its 90% "
-        "interval must lie wholly below or above 0.7 for a finding. Good players are good in every phase, so "
-        "earlier play is the yardstick.",
+        "Contribution per 90, with high-pressure minutes left out of the other two phases. The ceiling is what noise "
+        "would leave of a perfect correlation. Reliability is the share of the spread between players that is not "
+        "noise. Allowing for noise is an estimate and can pass 1. Its 90% interval must lie wholly below or above 0.7 "
+        "for a finding. Good players are good in every phase, so earlier play is the yardstick.",
         pd.DataFrame(
             {
                 "High pressure against": labels,

@@ -25,7 +25,7 @@ def _seasons(question: Question) -> pd.DataFrame:
     )
 
 
-def _title(season: pd.Series) -> str:
+def title(season: pd.Series) -> str:
     return " ".join(part for part in season[["competition", "season"]].dropna() if part != "unknown")
 
 
@@ -33,7 +33,7 @@ def _table(seasons: pd.DataFrame, first: dict[str, pd.Series]) -> pd.DataFrame:
     counts = {"Won": "won", "Drawn": "drawn", "Lost": "lost", "Scored": "goals_for", "Conceded": "goals_against"}
     return pd.DataFrame(
         first
-        | {"Competition": seasons.apply(_title, axis=1)}
+        | {"Competition": seasons.apply(title, axis=1)}
         | {label: seasons[column].map(whole) for label, column in counts.items()}
         | {
             "xG a match": seasons["xg_per_match"].map(number),
@@ -66,7 +66,7 @@ def form(question: Question) -> Section:
             "The same for its rivals",
         )
         draw = partial(rows.chances, teams=league, own=league["team_id"] == question.subject.id)
-        panels.append(Panel(_title(last), draw, 4.2, wide=True))
+        panels.append(Panel(title(last), draw, 4.2, wide=True))
     facts = {
         "Goals scored": whole(last["goals_for"]),
         "Goals conceded": whole(last["goals_against"]),
@@ -74,7 +74,7 @@ def form(question: Question) -> Section:
         "xG against a match": number(last["xg_against_per_match"]),
     }
     several = len(seasons) > 1
-    finding += f" ({_title(last)})." if several else "."
+    finding += f" ({title(last)})." if several else "."
     return Section("Results and chances", finding, panels, NOTE, _table(seasons, {}) if several else None, facts)
 
 

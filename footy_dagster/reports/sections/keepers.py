@@ -40,7 +40,8 @@ def shot_stopping(question: Question, standing: pd.DataFrame, sources: list[Pane
     )
     if pd.notna(place["place"]) and place["regulars"] > 1:
         finding += f" Per 90, that is {wording.ordinal(place['place'])} of {whole(place['regulars'])} regular keepers."
-    if abs(gap) >= 1 and abs(total["goals_prevented_p90"]) < Z90 * total["goals_prevented_p90_se"]:
+    # One match has no standard error.
+    if abs(gap) >= 1 and not abs(total["goals_prevented_p90"]) >= Z90 * total["goals_prevented_p90_se"]:
         finding += " Luck alone could give a gap of that size."
     labels = ["All minutes" if band == "all" else f"{band.capitalize()} pressure" for band in rated.index]
     values, low, high = rows.ends(rated["goals_prevented_p90"], rated["goals_prevented_p90_se"])
@@ -51,7 +52,7 @@ def shot_stopping(question: Question, standing: pd.DataFrame, sources: list[Pane
         finding,
         [Panel("Against an average keeper", draw, 2.7), *sources],
         "A shot on target is worth its chance of beating an average keeper, from where it was struck and placed. "
-        "Events do not show its pace or height, nor how well he commands his box. Lines are 90% intervals.",
+        "Its pace and height do not count, nor does how well he commands his box. Lines are 90% intervals.",
         pd.DataFrame(
             {
                 "When": labels,

@@ -62,8 +62,6 @@ def _result(question: Question, match: pd.Series, frames: pd.DataFrame) -> str:
 def _turn(match: pd.Series, frames: pd.DataFrame) -> str:
     """How near it came to another result, if it did."""
     margin = match["home_goals"] - match["away_goals"]
-    if pd.isna(margin):
-        return ""
     lead = frames["home_goals"] - frames["away_goals"]
     if margin:
         side = SIDES[int(margin < 0)]
@@ -136,12 +134,15 @@ def story(question: Question) -> Section:
         "Cards sit on their team's side: the home team's at the bottom."
     ]
     if pd.notna(match["stage"]) and match["stage"] != "group":
-        notes.append("Here a draw means extra time, and then a shoot-out.")
+        notes.append("A draw here is a level score, whatever then settles the tie.")
     problems = reader.unlisted.select("data_problems", match_id=match["match_id"])["problem"]
     notes += [f"A problem in the data: {text}" for text in problems]
     goals = (~incidents["kind"].isin(timelines.CARDS)).sum()
     panel = Panel("Win probability and pressure", draw, 5.0, wide=True, narrow_height=4.8 + 0.18 * goals)
-    finding = _result(question, match, frames) + _turn(match, frames)
+    finding = _result(question, match, frames)
+    # Where the events lack a goal, their score during the match was not the real one.
+    if pd.notna(scored := match["home_goals"] + match["away_goals"]) and goals == scored:
+        finding += _turn(match, frames)
     return Section("How it went", finding, [panel], " ".join(notes), facts=facts)
 
 

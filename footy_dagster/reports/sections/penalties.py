@@ -14,7 +14,7 @@ from footy_dagster.reports.wording import counted, distinct, percent, whole
 FEWEST_KICKS, MOST_KICKS, MOST_TAKERS = 3, 12, 10
 NOTE = (
     "Shoot-outs count. A few kicks say little, so the rate to expect stays near everyone's until he has taken "
-    "dozens. It draws on all matches, whatever the cut."
+    "dozens. Records and rates draw on all matches, whatever the cut."
 )
 KINDS = {"low": "Low pressure", "normal": "Normal pressure", "high": "High pressure", "shoot-out": "Shoot-outs"}
 

@@ -10,6 +10,7 @@ from footy_dagster.reports.figures import rows, timelines
 from footy_dagster.reports.figures.style import INK
 from footy_dagster.reports.reader import literal
 from footy_dagster.reports.section import Missing, Panel, Question, Section
+from footy_dagster.reports.sections import form
 from footy_dagster.reports.sections.comparison import FORECAST_NOTE, forecast_panel, verdicts
 from footy_dagster.reports.sections.estimates import band_ratings
 from footy_dagster.reports.wording import number
@@ -53,8 +54,8 @@ def season(question: Question) -> Section:
         "Pressure before each match",
         finding,
         [
-            Panel(" ".join(map(str, name)), partial(timelines.season, fixtures=part), 3.1, wide=True)
-            for name, part in shown
+            Panel(form.title(part.iloc[0]), partial(timelines.season, fixtures=part), 3.1, wide=True)
+            for _, part in shown
         ],
         "From 0.25 to 1, by what was known before kick-off: ambition, the stakes, form and context. "
         "The ranker behind it learned from model-labelled judgments."

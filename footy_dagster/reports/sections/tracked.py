@@ -165,8 +165,8 @@ def runs(question: Question) -> Section:
             Panel(f"{total.team}: the runs that opened most", partial(territory.runs, rows=own, colour=colour), 3.6)
         )
         who = total.team if is_match else f"For {total.team}, he"
-        came = f", and the ball came to {whole(total.found)} of them" * bool(total.behind)
-        findings.append(f"{who} made {counted(total.behind, 'run')} in behind{came}.")
+        came = f", and the ball came {times(total.found)}" if total.found else ", and the ball never came"
+        findings.append(f"{who} made {counted(total.behind, 'run')} in behind{came * bool(total.behind)}.")
     top = best.head(MOST_RUNS)
     table = pd.DataFrame(
         {
@@ -229,8 +229,9 @@ def space_made(question: Question) -> Section:
         panels.append(Panel(str(team), draw, 1.4 + 0.27 * max(len(counts), 4)))
     top = own.iloc[0]
     leaders = own.loc[own["made"] == top["made"]].drop_duplicates("generator_id")["maker"]
-    most = "" if question.kind == "player" else " most often"
-    finding = f"{top['maker']} made space{most}: {times(top['made'])}, {times(top['times'])} for {top['freed']}."
+    most = "" if question.kind == "player" else " most often:"
+    share = "" if top["times"] == top["made"] else f", {times(top['times'])}"
+    finding = f"{top['maker']} made space{most} {times(top['made'])}{share} for {top['freed']}."
     if len(leaders) > 1:
         finding = f"{wording.listed(leaders.head(MOST_LISTED))} made space most often: {times(top['made'])} each."
     return Section(
