@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,15 @@ from footy_dagster.reports.figures import pitches, surfaces
 from footy_dagster.reports.figures.style import MUTED, RED, Look
 from footy_dagster.reports.moments import Moment
 
-__all__ = ["draw", "draw_actions", "draw_control"]
+if TYPE_CHECKING:
+    from kloppy.domain import TrackingDataset
+
+__all__ = ["draw", "draw_actions", "draw_control", "draw_frame"]
 
 # These have names above the chart, where a title would go.
 FLAGGED = ("match", "season")
+# Enough each way for velocities, possession and keepers.
+FRAMES_AROUND = 250
 
 
 def _or_new(ax: Axes | None) -> Axes:
@@ -36,6 +41,7 @@ def draw_control(
     *,
     pitch: tuple[float, float] = STANDARD_PITCH,
     teams: tuple[str, str] = ("Home", "Away"),
+    shirts: Sequence[object] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """One frame of `pitch_control`, with that frame's players and ball if they are given."""
@@ -50,9 +56,33 @@ def draw_control(
         moves = np.zeros_like(places) if velocities is None else np.asarray(velocities, float)
         players = pd.DataFrame(np.hstack([places, moves]), columns=["x", "y", "vx", "vy"])
         state = pd.Series(np.nan if ball is None else np.asarray(ball, float), ["ball_x", "ball_y"])
-        players = players.assign(is_home=np.asarray(is_home, bool), label=None)
+        players = players.assign(is_home=np.asarray(is_home, bool), label=pd.Series(shirts, dtype=object)).dropna(
+            subset="x"
+        )
         surfaces.draw_moment(ax, Moment(state, players, surface, pitch, None))
     return ax
+
+
+def draw_frame(
+    dataset: "TrackingDataset", index: int, control: ArrayLike | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """The players and ball of `dataset.frames[index]`, over its `control`: by default, Fernández and Bornn's."""
+    from footy_dagster.control.motion.tracks import Tracks
+    from footy_dagster.sources.tracking.from_kloppy import match_from_kloppy, turned_frames
+
+    index = range(len(dataset))[index]
+    first = max(index - FRAMES_AROUND, 0)
+    match = match_from_kloppy(dataset, rows=slice(first, index + FRAMES_AROUND))
+    frame = Tracks.of(match)[index - first : index - first + 1]
+    places, moves, ball = frame.positions[0], frame.velocities[0], frame.ball[0]
+    surface = frame.surfaces("fernandez", (105, 68))[0]
+    if turned_frames(dataset, slice(index, index + 1))[0]:
+        places, moves, ball, surface = frame.pitch - places, -moves, frame.pitch - ball, surface[::-1, ::-1]
+    look: Look = {"pitch": frame.pitch, "teams": (match.fixture.home.name, match.fixture.away.name), "ax": ax}
+    shirts = [player.shirt for player in match.players]
+    return draw_control(
+        surface if control is None else control, places, moves, match.is_home, ball, shirts=shirts, **look
+    )
 
 
 def draw_actions(actions: pd.DataFrame, by: str = "contribution", *, ax: Axes | None = None) -> Axes:

@@ -60,6 +60,7 @@ TECHNIQUES = {
 }
 BODY_PARTS = {"HEAD": "head", "HEAD_PASS": "head", "HAND_PASS": "other", "KEEPER_ARM": "other", "OTHER": "other"}
 SHORTEST_CARRY = 3.0
+WYSCOUT_ATTACKING_DUEL, WYSCOUT_TAKE_ONS = 11, (503, 504)
 
 
 def _first(words: dict[str, str], tags: set[str], otherwise: str | None = None) -> str | None:
@@ -71,11 +72,22 @@ def _metres(point: kl.Point | None) -> tuple[float, float]:
     return (point.x * PITCH_LENGTH, (1 - point.y) * PITCH_WIDTH) if point else (np.nan, np.nan)
 
 
-def _event(event: Any) -> dict[str, Any]:
+def _wyscout_duel(raw: dict[str, Any], won: bool) -> str | None:
+    """Wyscout has both sides of each of a match's 150 ground duels, and kloppy does not say who had the ball."""
+    duel = raw.get("groundDuel") or {}
+    take_on = duel.get("takeOn") or any(tag["id"] in WYSCOUT_TAKE_ONS for tag in raw.get("tags") or [])
+    if raw.get("subEventId") == WYSCOUT_ATTACKING_DUEL or duel.get("duelType") == "offensive_duel":
+        return "take_on" if take_on else None
+    return "tackle" if won or take_on else None
+
+
+def _event(event: Any, provider: kl.Provider) -> dict[str, Any]:
     tags = {qualifier.value.name for qualifier in event.qualifiers or [] if hasattr(qualifier.value, "name")}
     result = event.result.name if event.result else ""
     words, otherwise = KINDS.get(event.event_type.name, ({}, None))
     kind = "own_goal" if result == "OWN_GOAL" else _first(words, tags, otherwise)
+    if kind == "tackle" and provider is kl.Provider.WYSCOUT and "SLIDING_TACKLE" not in tags:
+        kind = _wyscout_duel(event.raw_event or {}, result == "WON")
     ends = (getattr(event, f"{name}_coordinates", None) for name in ("receiver", "result", "end"))
     start, end = _metres(event.coordinates), _metres(next(filter(None, ends), None))
     if kind == "dribble" and not np.hypot(*np.subtract(end, start)) >= SHORTEST_CARRY:
@@ -103,7 +115,8 @@ def from_kloppy(dataset: kl.EventDataset) -> pd.DataFrame:
     dataset = dataset.filter(lambda event: bool(event.team)).transform(
         to_coordinate_system="kloppy", to_orientation=kl.Orientation.ACTION_EXECUTING_TEAM if directed else None
     )
-    events = pd.DataFrame(map(_event, dataset.events), positions).reindex(columns=EVENTS.columns)
+    rows = [_event(event, dataset.metadata.provider) for event in dataset.events]
+    events = pd.DataFrame(rows, positions).reindex(columns=EVENTS.columns)
     events = events.assign(match_id=str(dataset.metadata.game_id), play_order=events.index)
     events = events[events["period"] <= LAST_PERIOD]
     # For some providers kloppy's orientation is a guess, and the play overrules it.

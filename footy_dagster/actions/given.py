@@ -11,6 +11,8 @@ from footy_dagster.errors import FootyError
 def as_table(given: Any) -> pd.DataFrame:
     """A plain table for `plain_actions`, with a row for each of the given actions or events, under their index."""
     if isinstance(given, pd.DataFrame):
+        if {"event_type", "coordinates_x"} <= set(given) and "action_type" not in given:
+            raise FootyError("This table is kloppy's, which has lost its units. Give the dataset, without to_df().")
         return from_socceraction(given).set_axis(given.index) if is_socceraction(given) else given
 
     from kloppy.domain import EventDataset

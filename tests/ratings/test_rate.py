@@ -1,14 +1,16 @@
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import kloppy
 import numpy as np
 import pandas as pd
 import pytest
-from kloppy import statsbomb
+from kloppy import statsbomb, wyscout
 
 from footy_dagster import rate
+from footy_dagster.actions.given import as_table
 from footy_dagster.actions.plain import plain_actions
 from footy_dagster.errors import FootyError
 from tests.ratings.moves import move, passage, table
@@ -82,6 +84,15 @@ def test_a_kloppy_dataset_gets_a_row_for_each_event_in_any_coordinates():
     assert turned["xg"].dropna().tolist() == pytest.approx(rated["xg"].dropna().tolist(), abs=0.01)
 
 
+def test_through_kloppy_not_each_side_of_wyscouts_ground_duels_is_a_tackle():
+    dataset = wyscout.load(Path(kloppy.__file__).parent / "tests/files/wyscout_events_v2.json", data_version="V2")
+    types = as_table(dataset)["action_type"].fillna("").tolist()
+    sides = Counter((kind, event.raw_event["subEventId"]) for kind, event in zip(types, dataset.events, strict=True))
+    attacking, defending = 11, 12
+    assert sides["tackle", attacking] == sides["take_on", defending] == 0
+    assert 20 < sides["take_on", attacking] < sides["tackle", defending] < 100
+
+
 @pytest.mark.parametrize(
     ("actions", "cause"),
     [
@@ -92,6 +103,7 @@ def test_a_kloppy_dataset_gets_a_row_for_each_event_in_any_coordinates():
         (ACTIONS.assign(start_x=ACTIONS["start_x"] - 52.5), "Give metres"),
         (ACTIONS.assign(start_x=105 - ACTIONS["start_x"]), "a attacks to the left"),
         ([], "not a list"),
+        (pd.DataFrame(columns=["event_type", "coordinates_x"]), "without to_df"),
     ],
 )
 def test_bad_actions_are_refused_with_the_cause(actions, cause):

@@ -165,3 +165,9 @@ def test_spearman_keeps_a_distant_crowd_for_as_long_as_it_matters():
     points = plain.cell_centres((105, 68), (105, 68))[32:36, 24:44]
     expected = [plain.spearman(points, frame, still, is_home, ball, rates=4.3) for frame in positions]
     np.testing.assert_allclose(control, expected, rtol=0, atol=0.005)
+
+
+@pytest.mark.parametrize("possession", [2, [False], np.nan])
+def test_possession_that_names_no_side_is_refused(possession):
+    with pytest.raises(ValueError, match=r"^possession must"):
+        spearman_control(np.zeros((1, 2, 2)), np.zeros((1, 2, 2)), [1, 0], NO_BALL, possession=possession)

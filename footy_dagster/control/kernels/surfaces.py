@@ -65,6 +65,8 @@ def spearman_control(
     cells: tuple[int, int] = (105, 68),
 ) -> np.ndarray:
     out, p, v, home, b = _checked(positions, velocities, is_home, ball, pitch, cells)
+    if np.asarray(possession).dtype == bool or not np.isin(possession, (1, 0, -1)).all():
+        raise ValueError("possession must be 1 for home, -1 for away or 0 if unknown")
     owner = _shaped("possession", possession, (len(p),), np.int8, repeat=True)
     right = _shaped("home_attacks_right", home_attacks_right, (len(p),), np.bool_, repeat=True)
     keeper = _shaped("is_keeper", is_keeper, home.shape, np.bool_, repeat=True)

@@ -11,11 +11,13 @@ from footy_dagster.errors import FootyError
 from footy_dagster.sources.tracking.match import SURROUND_METRES, Fixture, Player, Team, TrackedMatch, with_keepers
 
 
-def match_from_kloppy(dataset: TrackingDataset, pitch: tuple[float, float] | None = None) -> TrackedMatch:
-    """A row for each of the dataset's frames, with kloppy's ids. `pitch` overrules the dataset's own size."""
+def match_from_kloppy(
+    dataset: TrackingDataset, pitch: tuple[float, float] | None = None, rows: slice = slice(None)
+) -> TrackedMatch:
+    """A row for each of the dataset's frames in `rows`, with kloppy's ids. `pitch` overrules the dataset's own size."""
     if not isinstance(dataset, TrackingDataset):
         raise FootyError(f"Tracking from kloppy must be a TrackingDataset, and not a {type(dataset).__name__}.")
-    metadata, frames = dataset.metadata, dataset.frames
+    metadata, frames = dataset.metadata, dataset.frames[rows]
     size = metadata.pitch_dimensions
     pitch = pitch or (float(size.pitch_length or STANDARD_PITCH[0]), float(size.pitch_width or STANDARD_PITCH[1]))
     tracks: dict[Any, int] = {}
@@ -31,12 +33,17 @@ def match_from_kloppy(dataset: TrackingDataset, pitch: tuple[float, float] | Non
     points = np.full((len(frames), len(tracks) + 1, 2), np.nan)
     points[seen[:, 0].astype(int), seen[:, 1].astype(int)], points[:, -1] = seen[:, 2:], state[:, 5:]
     points = _in_metres(points, metadata, pitch)
-    turned = turned_frames(dataset)
+    turned = turned_frames(dataset, rows)
     points[turned] = pitch - points[turned]
 
     teams = {team.ground: Team(str(team.team_id), str(team.name)) for team in metadata.teams}
     players = [
-        Player(own.team.ground == Ground.HOME, str(own.player_id), position=position_group(own.starting_position))
+        Player(
+            own.team.ground == Ground.HOME,
+            str(own.player_id),
+            position=position_group(own.starting_position),
+            shirt=own.jersey_no,
+        )
         for own in tracks
     ]
     number, period, seconds, possession, alive = state[:, :5].T
@@ -54,10 +61,10 @@ def match_from_kloppy(dataset: TrackingDataset, pitch: tuple[float, float] | Non
     return with_keepers(match)
 
 
-def turned_frames(dataset: TrackingDataset) -> np.ndarray:
+def turned_frames(dataset: TrackingDataset, rows: slice = slice(None)) -> np.ndarray:
     """Those that the dataset shows from the other end, because it follows the team with the ball."""
     follows = dataset.metadata.orientation == Orientation.BALL_OWNING_TEAM
-    return np.array([follows and _possession(frame) == -1 for frame in dataset.frames], bool)
+    return np.array([follows and _possession(frame) == -1 for frame in dataset.frames[rows]], bool)
 
 
 def _possession(frame: Any) -> int:
