@@ -9,6 +9,8 @@ from scipy.special import stdtrit
 from footy_dagster.estimates.measures import COMPLETION
 
 FEWEST_MATCHES = 30
+# Where fewer matches than this carry the information, the slope fits them so well that it seems to have no error.
+FEWEST_CASES = 5
 
 
 def common_effects(sums: pd.DataFrame, steps: Mapping[str, float]) -> pd.DataFrame:
@@ -28,4 +30,4 @@ def common_effects(sums: pd.DataFrame, steps: Mapping[str, float]) -> pd.DataFra
         effect=step * slope,
         effect_low=step * (slope - margin),
         effect_high=step * (slope + margin),
-    )[errors > 0]
+    )[(errors > 0) & (cases >= FEWEST_CASES)]

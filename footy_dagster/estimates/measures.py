@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from footy_dagster.actions.spadl import ACTION_TYPES, SHOTS
-from footy_dagster.estimates.spells import Panel
+from footy_dagster.estimates.spells import IN_GAME, Panel
 
 # Moves completed beyond expectation, per 90. It is not published, but steadies the estimate for contribution.
 COMPLETION = "completion"
@@ -26,8 +26,8 @@ KINDS = ("total", "high_band", "pregame", "chasing", "defending", "score")
 # The shares of the time that may count as high pressure.
 SHARES = np.arange(1, 51) / 100
 
-# The first controls describe the setting. The rest are the score, and stay out of the response to it.
-SETTING = 5
+# How many of the `controls` each kind has: the setting, then the score, then the usual course of a lead.
+ALLOWED = np.array([9, 9, 9, 11, 11, 5])
 
 
 def measures(panel: Panel) -> list[tuple[np.ndarray, dict[str, np.ndarray]]]:
@@ -48,29 +48,40 @@ def measures(panel: Panel) -> list[tuple[np.ndarray, dict[str, np.ndarray]]]:
     ]
 
 
+def _usual(spells: pd.DataFrame, values: np.ndarray, by: np.ndarray | int = 0) -> np.ndarray:
+    """The season's mean in each spell's stretch, among the spells that agree in `by`."""
+    minutes, stretch = spells["minutes"].to_numpy(), spells["stretch"].to_numpy()
+    group = by * (stretch.max() + 1) + stretch
+    return (np.bincount(group, minutes * values) / np.bincount(group, minutes).clip(1e-9))[group]
+
+
 def controls(spells: pd.DataFrame) -> np.ndarray:
-    """What each player or team has a response of its own to, by spell."""
+    """What each player or team has a response of its own to, by spell.
+
+    All sides attack more the longer they trail, and sit deeper the longer they lead. Without the last two controls,
+    anything that rises with the clock would seem to be the cause of that, whether or not it was pressure.
+    """
     lead = spells["goal_difference"].to_numpy()
     strengths = (spells[["elo", "opponent_elo"]].to_numpy().T - 1500) / 100
     setting = [np.ones(len(spells)), spells["clock"] - 0.5, spells["venue"], *strengths]
-    return np.column_stack([*setting, lead < 0, lead > 0, lead < -1, lead > 1])
+    kinds = dict(zip(KINDS, pressures(spells).T, strict=True))
+    course = [_usual(spells, kinds[kind], np.sign(lead) + 1) for kind in ("chasing", "defending")]
+    return np.column_stack([*setting, lead < 0, lead > 0, lead < -1, lead > 1, *course])
 
 
-def pressures(spells: pd.DataFrame) -> np.ndarray:
-    """The KINDS of each spell or time bin."""
+def pressures(spells: pd.DataFrame, prefix: str = "") -> np.ndarray:
+    """The KINDS of each time bin, or at the start of each spell. With the prefix `mean_`, over the whole spell."""
     lead = np.sign(spells["goal_difference"].to_numpy())
-    in_game = [spells["scoring_pressure"] * (lead < 0), spells["defending_pressure"] * (lead > 0)]
-    return np.column_stack([spells["pressure"], spells["is_high"], spells["pregame_pressure"], *in_game, lead])
+    total, scoring, defending = (spells[prefix + name] for name in IN_GAME)
+    in_game = [scoring * (lead < 0), defending * (lead > 0)]
+    return np.column_stack([total, spells["is_high"], spells["pregame_pressure"], *in_game, lead])
 
 
 def beyond_the_clock(spells: pd.DataFrame) -> np.ndarray:
-    """The `pressures`, the first two less their mean in that stretch: what all matches do late is no effect.
-
-    Chasing and defending stay as they are, or a team that is never behind would have a slope on the clock alone.
-    """
-    found, minutes, stretch = pressures(spells), spells["minutes"].to_numpy(), spells["stretch"].to_numpy()
+    """The `pressures`, the first two less their mean in that stretch: what all matches do late is no effect."""
+    found = pressures(spells)
     for kind in found.T[:2]:
-        kind -= (np.bincount(stretch, minutes * kind) / np.bincount(stretch, minutes).clip(1e-9))[stretch]
+        kind -= _usual(spells, kind)
     return found
 
 

@@ -13,10 +13,12 @@ from scipy import sparse
 
 from footy_dagster.actions.positions import POSITIONS
 from footy_dagster.estimates import measures
-from footy_dagster.estimates.measures import COMPLETION, KINDS, SETTING
+from footy_dagster.estimates.measures import ALLOWED, COMPLETION, KINDS
 from footy_dagster.estimates.spells import Panel
 
 RIDGE = 1e-8
+# In minutes of squared pressure, about a match's worth: it keeps the growth of a tiny season near 1.
+GROWTH_PRIOR = 1.0
 Columns = dict[str, np.ndarray]
 
 
@@ -78,34 +80,36 @@ def regress(
     controls: np.ndarray,
     pressures: np.ndarray,
     sums: np.ndarray,
+    allowed: np.ndarray,
 ) -> tuple[Columns, Columns]:
-    """Regress each column of sums / weight on the controls and one pressure at a time, subject by subject.
+    """Regress each column of sums / weight on one pressure at a time and its controls, subject by subject.
 
-    Rows are ordered by subject and match. Returns the sums of each subject, and of each of his matches, to
-    broadcast to (row, pressure, sum).
+    Each pressure has the first so many controls that `allowed` gives. Rows are ordered by subject and match.
+    Returns the sums of each subject, and of each of his matches, to broadcast to (row, pressure, sum).
     """
     starts, group = _runs(subject)
     match_starts, cluster = _runs(subject, match)
     first_clusters, owner = cluster[starts], group[match_starts]
     width, kinds, root = controls.shape[1], pressures.shape[1], np.sqrt(weight)[:, None]
-    controls = controls * root
-    design = _by_group(group, controls)
-    values = np.hstack([pressures * root, sums / root])
-    exposure = _sums(starts, weight)[:, None, None]
-    inverse = np.linalg.inv((design.T @ controls).reshape(-1, width, width) + RIDGE * exposure * np.eye(width))
-    fitted = inverse @ (design.T @ values).reshape(len(starts), width, -1)
-    left = values - design @ fitted.reshape(-1, values.shape[1])
-    pressure, rate = left[:, :kinds], left[:, kinds:]
+    values = np.hstack([controls * root, pressures * root, sums / root])
+    controls, pressure, _ = np.split(values, [width, width + kinds], axis=1)
+    design, exposure = _by_group(group, controls), _sums(starts, weight)[:, None, None]
+    gram, cross = np.split((design.T @ values).reshape(len(starts), width, -1), [width], axis=2)
+    # In the orthonormal basis that Cholesky's factor gives, leaving out the last controls is zeroing their terms.
+    whiten = np.linalg.inv(np.linalg.cholesky(gram + RIDGE * exposure * np.eye(width)))
+    of_pressure, of_rate = np.split(whiten @ cross, [kinds], axis=2)
+    used = np.arange(width) < allowed[:, None]
+    pressure -= design @ (whiten.mT @ (of_pressure * used.T)).reshape(-1, kinds)
 
-    by_match = _by_group(cluster, pressure).T
-    products = (by_match @ rate).reshape(len(owner), kinds, -1)
-    overlap = (by_match @ controls).reshape(len(owner), kinds, width)
-    match_information = _sums(match_starts, pressure**2)[..., None]
+    by_match = (_by_group(cluster, pressure).T @ values).reshape(len(owner), kinds, -1)
+    overlap = (by_match[..., :width] @ whiten.mT[owner]) * used
+    products = by_match[..., width + kinds :] - overlap @ of_rate[owner]
+    match_information = by_match[..., width:].diagonal(axis1=1, axis2=2)[..., None]
     information = np.maximum(_sums(first_clusters, match_information), 1e-12)
     slope = _sums(first_clusters, products) / information
     errors = products - match_information * slope[owner]
     # The part of each match's noise that survives the fit (Bell and McCaffrey, 2002).
-    after_controls = match_information - ((overlap @ inverse[owner]) * overlap).sum(axis=2, keepdims=True)
+    after_controls = match_information - np.vecdot(overlap, overlap)[..., None]
     surviving = np.maximum(after_controls - match_information**2 / information[owner], 1e-30)
     of_matches = {
         "exposure": _sums(match_starts, weight)[:, None, None],
@@ -151,30 +155,47 @@ def _of_positions(of_matches: Columns, members: np.ndarray) -> Columns:
     return {"subject": np.arange(shape[0])[:, None, None]} | {name: rows.sum(axis=1) for name, rows in summed.items()}
 
 
-def _regressions(panel: Panel) -> Iterator[tuple[list[str], tuple[str, ...], Columns, Columns]]:
+def _growth(spells: pd.DataFrame, controls: np.ndarray, pressures: np.ndarray) -> np.ndarray:
+    """For each kind, how much more pressure a spell has on average for each unit more at its start.
+
+    Pressure rises within a spell, so a slope on that at its start would be too steep by this factor. It is the first
+    stage of two-stage least squares, pooled over the teams.
+    """
+    team, minutes = pd.factorize(spells["team_id"])[0], spells["minutes"].to_numpy()
+    rows = np.argsort(team, kind="stable")
+    rows = rows[minutes[rows] > 0]
+    rise = (measures.pressures(spells, "mean_") - measures.pressures(spells)) * minutes[:, None]
+    given = team, spells["match"].to_numpy(), minutes, controls, pressures, rise
+    sums = regress(*(values[rows] for values in given), ALLOWED)[0]
+    information = sums["information"].sum(axis=0)[:, 0] + GROWTH_PRIOR
+    return 1 + sums["product"].sum(axis=0).diagonal() / information
+
+
+def _regressions(panel: Panel) -> Iterator[tuple[list[str], Columns, Columns]]:
+    if panel.cells.empty:
+        return
     controls, pressures = measures.controls(panel.spells), measures.beyond_the_clock(panel.spells)
+    pressures *= _growth(panel.spells, controls, pressures)
     subject, spell, match = panel.cells["subject"].to_numpy(), panel.cells["spell"].to_numpy(), panel.at_cells("match")
     for weight, numerators in measures.measures(panel):
         if len(used := np.flatnonzero(weight)):
             names = sorted(numerators, key=lambda name: name == COMPLETION)
             sums = np.column_stack([numerators[name][used] for name in names])
-            cells = subject[used], match[used], weight[used]
-            allowed, pressure = controls[spell[used]], pressures[spell[used]]
-            yield names, KINDS[:-1], *regress(*cells, allowed, pressure[:, :-1], sums)
-            yield names, KINDS[-1:], *regress(*cells, allowed[:, :SETTING], pressure[:, -1:], sums)
+            allowed_for, pressure = (values.take(spell[used], axis=0) for values in (controls, pressures))
+            yield names, *regress(subject[used], match[used], weight[used], allowed_for, pressure, sums, ALLOWED)
 
 
-def _rows(blocks: list[tuple[list[str], tuple[str, ...], Columns]], column: str, labels: pd.Series) -> pd.DataFrame:
+def _rows(blocks: list[tuple[list[str], Columns]], column: str, labels: pd.Series) -> pd.DataFrame:
     """A row for each measure, kind and subject, whose label goes into `column`."""
     if not blocks:
         return pd.DataFrame()
     flat: list[Columns] = []
     keys: list[tuple[str, str]] = []
-    for names, kinds, sums in blocks:
-        key = len(keys) + np.arange(len(names) * len(kinds)).reshape(len(names), -1).T
+    for names, sums in blocks:
+        key = len(keys) + np.arange(len(names) * len(KINDS)).reshape(len(names), -1).T
         arrays = np.broadcast_arrays(key, *sums.values())
         flat.append({name: array.T.ravel() for name, array in zip(["key", *sums], arrays, strict=True)})
-        keys += product(names, kinds)
+        keys += product(names, KINDS)
     rows = {name: np.concatenate([block[name] for block in flat]) for name in flat[0]}
     named = pd.DataFrame(keys, columns=["measure", "pressure_kind"]).take(rows.pop("key")).reset_index(drop=True)
     return named.assign(**{column: labels.array.take(rows.pop("subject"))}, **rows)
@@ -185,10 +206,10 @@ def season_sums(panel: Panel, by_position: bool = False) -> tuple[pd.DataFrame, 
     positions = pd.Series(["all", *POSITIONS])
     members = np.column_stack([panel.subjects["position"].isin([name]) | (name == "all") for name in positions])
     own, common = [], []
-    for names, kinds, of_subjects, of_matches in _regressions(panel):
-        own.append((names, kinds, of_subjects))
+    for names, of_subjects, of_matches in _regressions(panel):
+        own.append((names, of_subjects))
         if by_position:
-            common.append((names, kinds, _of_positions(of_matches, members)))
+            common.append((names, _of_positions(of_matches, members)))
     return _rows(own, "id", panel.subjects["id"]), _rows(common, "position", positions)
 
 

@@ -30,6 +30,7 @@ READS = [
 ]
 QUANTITIES = ("actions", "contribution", "decisions", "decision", "executed", "execution", "passes", "forward")
 FOLDS = 6
+IN_GAME = ("pressure", "scoring_pressure", "defending_pressure")
 
 # Sums of floats are taken in whole steps, whose total does not depend on how threads share the rows.
 EXACT = f"""
@@ -52,18 +53,18 @@ select *,
 from (select *, time_bin // 10 + (time_bin >= 95)::integer as stretch from time_bin_pressure)
 """
 
-# Pressure and the clock are those at the start. A goal ends a spell, so their means would give the goal away.
-CONDITIONS = """
+# Pressure and the clock are those at the start. A goal ends a spell, so their means would give the goal away,
+# and serve only to scale the slopes.
+CONDITIONS = f"""
 select
     spell, match_id, team_id, stretch, goal_difference, elo, opponent_elo,
     total(elapsed_end - elapsed_start) / 60 as minutes,
     min(time_bin) / 100 as clock,
     case when neutral then 0 when team_id = home_team_id then 1 else -1 end as venue,
     pressure_band = 'high' as is_high,
-    arg_min(pressure, time_bin) as pressure,
     arg_min(pregame_pressure, time_bin) as pregame_pressure,
-    arg_min(scoring_pressure, time_bin) as scoring_pressure,
-    arg_min(defending_pressure, time_bin) as defending_pressure
+    arg_min(columns({list(IN_GAME)}), time_bin),
+    total(columns({list(IN_GAME)}) * (elapsed_end - elapsed_start)) / (60 * greatest(minutes, 1e-9)) as "mean_\\0"
 from time_bins
 join matches using (match_id)
 join pregame_features using (match_id, team_id)

@@ -9,7 +9,7 @@ from footy_dagster.defs import estimates as defs
 from footy_dagster.estimates import tables
 from footy_dagster.estimates.common import common_effects
 from footy_dagster.estimates.estimate import Estimator, Evidence
-from footy_dagster.estimates.measures import steps_to_high
+from footy_dagster.estimates.measures import KINDS, steps_to_high
 from footy_dagster.estimates.slopes import season_sums
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.models import REFERENCE, Model
@@ -136,6 +136,35 @@ def test_what_pressure_does_to_all_defenders_is_found_and_the_score_is_not_taken
     margin = rows["effect_high"] - rows["effect"]
     assert ((rows["effect"] - truth).abs() < 1.5 * margin).all()
     assert rows.loc["defender", "effect_high"] < rows.loc["forward", "effect_low"]
+
+
+def shared_slopes(folder, pressure, worth):
+    """Of all players' contribution, by kind. Both functions take the time bins or the actions."""
+    played = homes.play(seed=5, matches=120, noise=0.002)
+    for name in ("time_bin_pressure", "action_values"):
+        played[name] = played[name].assign(pressure=pressure, scoring_pressure=pressure, defending_pressure=pressure)
+    played["action_values"]["contribution"] += worth(played["action_values"]).to_numpy() / homes.BINS
+    rows = common_effects(season_sums(panel_of(folder, played), by_position=True)[1], dict.fromkeys(KINDS, 1))
+    return rows.query("measure == 'contribution' and position == 'all'").set_index("pressure_kind")
+
+
+@pytest.mark.parametrize(("kind", "leads"), [("total", [-1, 0, 1]), ("chasing", [-1]), ("defending", [1])])
+def test_a_slope_is_the_true_one_although_pressure_rises_within_a_spell(tmp_path, kind, leads):
+    def pressure(rows):
+        return rows["pregame_pressure"] * np.where(rows["time_bin"] % 10, 0.6, 0.4)
+
+    found = shared_slopes(
+        tmp_path, pressure, lambda rows: rows["pressure"] * np.sign(rows["goal_difference"]).isin(leads)
+    )
+    assert found.loc[kind, "effect"] == pytest.approx(1, abs=0.04)
+
+
+def test_what_all_sides_do_late_when_behind_or_ahead_is_no_effect_of_pressure(tmp_path):
+    def late(rows):
+        return np.sign(rows["goal_difference"]) * (rows["time_bin"] / 100) ** 2
+
+    found = shared_slopes(tmp_path, lambda rows: rows["pregame_pressure"] * late(rows).abs(), late)
+    assert found.loc[["chasing", "defending"], "effect"].tolist() == pytest.approx([0, 0], abs=0.06)
 
 
 def test_what_follows_a_spells_start_does_not_change_its_pressure(tmp_path):

@@ -20,7 +20,7 @@ def clustered(players, matches, rng):
 
 
 def own_slopes(*cells):
-    return Slopes.of(regress(*cells)[0])._asdict()
+    return Slopes.of(regress(*cells, np.array([2]))[0])._asdict()
 
 
 def posterior(*estimates):
@@ -35,6 +35,27 @@ def test_a_slope_is_that_of_the_players_own_weighted_regression():
     root = np.sqrt(weight * (subject == 1))[:, None]
     expected = np.linalg.lstsq(np.hstack([controls, pressure]) * root, rate * root)[0][-1]
     assert found["slope"][1, 0] == pytest.approx(expected)
+
+
+def test_each_pressure_has_its_own_controls_and_errors():
+    rng = np.random.default_rng(5)
+    subject, match, _ = np.indices((2, 12, 6)).reshape(3, -1)
+    controls, pressures, rates = np.split(rng.normal(size=(len(subject), 8)) + 1, [4, 6], axis=1)
+    found = regress(subject, match, np.ones(len(subject)), controls, pressures, rates, np.array([4, 2]))[0]
+    for kind, width in enumerate([4, 2]):
+        own = controls[subject == 1, :width]
+        leave = np.eye(len(own)) - own @ np.linalg.pinv(own)
+        pressure, rate = leave @ pressures[subject == 1, kind], leave @ rates[subject == 1, 0]
+        slope = pressure @ rate / (pressure @ pressure)
+        by_match = pressure * (match[subject == 1] == np.arange(12)[:, None])
+        after_all = leave - np.outer(pressure, pressure) / (pressure @ pressure)
+        expected = {
+            "product": pressure @ rate,
+            "information": pressure @ pressure,
+            "error_squares": ((by_match @ (rate - slope * pressure)) ** 2).sum(),
+            "surviving": np.trace(by_match @ after_all @ by_match.T),
+        }
+        assert {name: found[name][1, kind, 0] for name in expected} == pytest.approx(expected, rel=1e-5)
 
 
 def test_variances_allow_for_noise_that_lasts_a_match():
