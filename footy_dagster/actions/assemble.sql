@@ -37,19 +37,25 @@ with_dribbles as (
         and action_type in ('pass', 'cross', 'shot', 'take_on', 'dribble', 'clearance', 'bad_touch')
         and body_part != 'head'
         and result != 'owngoal'
+),
+
+earlier as (
+    select match_id, period, sum(count(*)) over (partition by match_id order by period) - count(*) as played
+    from with_dribbles
+    group by match_id, period
 )
 
 select
     match_id,
-    row_number() over play - 1 as action_id,
+    played::bigint + row_number() over play - 1 as action_id,
     period,
     -- The two sides of a duel can change places, and the clock must not run backwards.
-    max(seconds) over (partition by match_id, period order by period, play_order, half_step rows unbounded preceding)
-        as seconds,
+    max(seconds) over (play rows unbounded preceding) as seconds,
     team_id, player_id, action_type, result, body_part, start_x, start_y, end_x, end_y, technique,
     half_step = 0 as inferred
 from with_dribbles
-window play as (partition by match_id order by period, play_order, half_step)
+join earlier using (match_id, period)
+window play as (partition by match_id, period order by play_order, half_step)
 union all by name
 from given_actions semi join periods using (match_id, period)
 order by match_id, action_id;

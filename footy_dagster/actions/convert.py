@@ -8,11 +8,14 @@ from footy_dagster.actions.mirrored import find_mirrored
 
 WYSCOUT_SPOTS = """
 select
-    rowid as place, dense_rank() over (order by matchId, upper(matchPeriod)) as half, eventSec as seconds,
-    teamId as team, coalesce(playerId, 0) as player, eventId as kind,
-    coalesce(try_cast(subEventId as smallint), 0) as sub,
+    recorded.rowid as place, half, eventSec as seconds, teamId as team, coalesce(playerId, 0) as player,
+    eventId as kind, coalesce(try_cast(subEventId as smallint), 0) as sub,
     positions[1].x as x, positions[1].y as y, positions[2].x as end_x, positions[2].y as end_y
 from recorded
+join (
+    select *, row_number() over (order by matchId, period) as half
+    from (select distinct matchId, upper(matchPeriod) as period from recorded)
+) as halves on halves.matchId = recorded.matchId and period = upper(matchPeriod)
 where upper(matchPeriod) != 'P'
 order by half, seconds, place"""
 
@@ -25,5 +28,5 @@ def convert_events(connection: duckdb.DuckDBPyConnection) -> None:
 
 def convert_wyscout(connection: duckdb.DuckDBPyConnection) -> None:
     """Turn Wyscout's own events, in `recorded`, into `recorded_actions`, `incidents` and `period_lengths`."""
-    connection.register("mirrored", find_mirrored(connection.sql(WYSCOUT_SPOTS).df()))
+    connection.register("mirrored", find_mirrored(connection.sql(WYSCOUT_SPOTS).to_arrow_table().to_pandas()))
     connection.execute(Path(__file__).with_name("wyscout.sql").read_text())

@@ -96,8 +96,9 @@ def mirrored_starts(events: pd.DataFrame) -> Flags:
     )
     # Whoever makes saves or takes most of a half's goal kicks is its keeper.
     duties = events[np.isin(kind, (LEAVES_LINE, SAVE)) | (sub == GOAL_KICK)].query("player > 0")
-    keepers = duties.groupby(["half", "team"])["player"].agg(lambda players: players.mode()[0])
-    by_keeper = keepers.reindex(pd.MultiIndex.from_arrays([half, team])).to_numpy() == player
+    busiest = duties.groupby(["half", "team", "player"]).size().sort_values(ascending=False, kind="stable")
+    keepers = busiest.reset_index().drop_duplicates(["half", "team"])
+    by_keeper = events[["half", "team"]].merge(keepers, how="left")["player"].to_numpy() == player
     attacking = (kind == SHOT) | np.isin(sub, (CORNER, PENALTY))
     placeholder = (x == y) & np.isin(x, (0, 100)) & (sub != THROW_IN) & (sub != CORNER)
     located = np.isfinite(x + y) & ~placeholder & ~np.isin(kind, (LEAVES_LINE, SAVE)) & (sub != GOAL_KICK)

@@ -62,12 +62,11 @@ team_minutes as (
 off_the_pitch as (
     select match_id, player_id, count(*) as n
     from (from actions join periods using (match_id, period)) as own
-    semi join appearances using (match_id, team_id)
-    where player_id is not null and not inferred and not exists (
-        from appearances as spell
-        where spell.match_id = own.match_id and spell.player_id = own.player_id
-            and elapsed_before + seconds between elapsed_on - 120 and elapsed_off + 120
-    )
+    semi join (select distinct match_id, team_id from appearances) using (match_id, team_id)
+    anti join appearances as spell
+        on spell.match_id = own.match_id and spell.player_id = own.player_id
+        and elapsed_before + seconds between elapsed_on - 120 and elapsed_off + 120
+    where player_id is not null and not inferred
     group by match_id, player_id
     having n > 2 or (match_id, player_id) not in (select (match_id, player_id) from appearances)
 )

@@ -82,7 +82,8 @@ where upper(matchPeriod) = 'P' and eventId in (3, 10)"""
 
 
 def read_events(file: Path, *, nested: bool = False) -> dict[Table, Rows]:
-    connection = duckdb.connect()
+    # Files are read side by side, which takes less time and memory than sharing out each one.
+    connection = duckdb.connect(config={"threads": 1})
     connection.execute("set enable_progress_bar = false")
     with reading_in_sql(file, "a list of Wyscout events") as named:
         connection.execute(READ_NESTED if nested else READ, named)
