@@ -1,17 +1,16 @@
 """From rated actions to what can be believed about players and teams under pressure."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import dagster as dg
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from footy_dagster.actions.tables import ACTIONS, MATCHES, PERIODS, SEASON_ROLES
-from footy_dagster.defs.fitting import action_digests, fit_when_due, when_outgrown
+from footy_dagster.defs.fitting import action_digests, fit_when_due, two_at_a_time, when_outgrown
 from footy_dagster.defs.parts import Parts
 from footy_dagster.defs.resources import HomeResource
 from footy_dagster.defs.specs import Deps, model, model_spec, setting, shipped, table_specs, version
@@ -38,15 +37,6 @@ EVIDENCE = [tables.SLOPE_SUMS, tables.FOLD_MINUTES, tables.FOLD_TOTALS]
 FITTED_ON: Deps = [*EVIDENCE, SEASON_ROLES, ACTIONS, MATCHES, model("ratings"), model("bands"), setting("bands")]
 APPLIED: Deps = [SEASON_ROLES, model(PRIORS), model(FORECAST), shipped(PRIORS), shipped(FORECAST), setting("bands")]
 TIME_BINS = "select *, elapsed_end - elapsed_start as minutes, pressure_band = 'high' as is_high from time_bin_pressure"
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def _side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    # BLAS on one thread gives the same sums on any machine. Each thread here may hold a season in memory.
-    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-        yield from pool.map(work, items)
 
 
 def _stacked(table: Table, rows: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -129,7 +119,7 @@ def season_sums(context: dg.AssetExecutionContext, home: HomeResource) -> None:
             store.write(table, _stacked(table, found_by_subject), season)
         return season
 
-    for season in _side_by_side(write, seasons.stale):
+    for season in two_at_a_time(write, seasons.stale):
         seasons.finish(season)
 
 
@@ -202,7 +192,7 @@ def estimates(context: dg.AssetExecutionContext, home: HomeResource) -> None:
         for table, rows in zip((tables.OWN_EFFECTS, tables.PRESSURE_FORECASTS), found, strict=True):
             store.write(table, rows.assign(subject=subject), subject)
 
-    list(_side_by_side(write, SUBJECTS))
+    list(two_at_a_time(write, SUBJECTS))
     store.write(tables.COMMON_EFFECTS, common_effects(store.read(tables.COMMON_SLOPE_SUMS), estimators["team"].steps))
 
 
@@ -238,6 +228,6 @@ def _write_halves(home: HomeResource) -> None:
         evidence = Evidence.joined([season[key] for season in seasons if key in season])
         return estimators[key[0]].repeatable(evidence).assign(subject=key[0], half=key[1])
 
-    seasons = list(_side_by_side(halve, store.parts(ACTIONS)))
-    rows = list(_side_by_side(estimate, sorted({key for season in seasons for key in season})))
+    seasons = list(two_at_a_time(halve, store.parts(ACTIONS)))
+    rows = list(two_at_a_time(estimate, sorted({key for season in seasons for key in season})))
     store.write(tables.HALF_ESTIMATES, pd.concat(rows) if rows else pd.DataFrame())

@@ -1,11 +1,13 @@
 """What the assets share that hold until the next refit: the fitted models, and their scores."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import dagster as dg
+from threadpoolctl import threadpool_limits
 
 from footy_dagster.actions.tables import ACTIONS
 from footy_dagster.defs.parts import Parts
@@ -17,6 +19,15 @@ from footy_dagster.storage.store import WHOLE, Store, cursor
 
 # No model sees who acted, so a renamed player corrects nothing.
 ACTION_DIGEST = "sum(hash(*columns(* exclude (match_id, player_id))))"
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def two_at_a_time(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    # BLAS on one thread gives the same sums on any machine. Each thread here may hold a season in memory.
+    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+        yield from pool.map(work, items)
 
 
 def action_digests(store: Store, season: str | None = None) -> dict[str, int]:

@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 
 from footy_dagster.actions.tables import ACTIONS, APPEARANCES, MATCHES, PERIODS, PLAYERS
-from footy_dagster.defs.fitting import action_digests, fit_when_due, when_outgrown
+from footy_dagster.defs.fitting import action_digests, fit_when_due, two_at_a_time, when_outgrown
 from footy_dagster.defs.parts import Parts
 from footy_dagster.defs.reporting import show
 from footy_dagster.defs.resources import HomeResource
@@ -33,7 +33,12 @@ def _sample(store: Store) -> list[str]:
 
 
 def _rows_of(connection: duckdb.DuckDBPyConnection, table: str, matches: Sequence[str]) -> duckdb.DuckDBPyRelation:
-    chosen = duckdb.ColumnExpression("match_id").isin(*map(duckdb.ConstantExpression, matches or [""]))
+    """The rows of a `_sample`, each match's together and in order."""
+    from footy_dagster.ratings.folds import MOST_TRAINING_MATCHES
+
+    if len(matches) < MOST_TRAINING_MATCHES:
+        return connection.table(table)
+    chosen = duckdb.ColumnExpression("match_id").isin(*map(duckdb.ConstantExpression, matches))
     return connection.table(table).filter(chosen).order("match_id, action_id")
 
 
@@ -74,14 +79,19 @@ def action_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
     store, seasons = home.store, Parts(context, home, home.store.parts(ACTIONS))
     raters = folds.load_folds(home.model(MODEL).folder) if seasons.stale else []
-    for season in seasons:
-        context.log.info(f"Rating {season}")
+
+    def rate(season: str) -> str:
         kept = seasons.unchanged_matches(season, action_digests(store, season))
         known = store.of_matches(ACTION_VALUES, season, kept) if kept else None
         with store.connect(ACTIONS, parts=[season]) as connection:
             actions = connection.table("actions")
             rated = folds.rate_actions(actions, raters, known) if len(actions) else pd.DataFrame()
         store.write(ACTION_VALUES, rated, season)
+        return season
+
+    for season in two_at_a_time(rate, seasons.stale):
+        context.log.info(f"Rated {season}")
+        seasons.finish(season)
 
 
 @dg.multi_asset(specs=table_specs(SHOTS_FACED, deps=WHO_WAS_IN_GOAL), code_version="1", group_name="ratings")

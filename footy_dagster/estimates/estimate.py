@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -146,10 +147,12 @@ class Estimator:
     def estimate(self, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The effects and the forecasts."""
         slopes, units = self.priors.slopes(evidence), {kind: self._unit(kind) for kind in KINDS}
-        found = {
-            key: effects(slopes, *key, self.priors.prior(evidence, slopes, *key), units[key[1]])
-            for key in _published(slopes)
-        }
+
+        def of(key: tuple[str, str]) -> Columns:
+            return effects(slopes, *key, self.priors.prior(evidence, slopes, *key), units[key[1]])
+
+        with ThreadPoolExecutor(2) as pool:
+            found = dict(zip(_published(slopes), pool.map(of, _published(slopes)), strict=True))
         return _stacked(evidence, found, ["measure", "pressure_kind"]), self.forecasts(evidence, slopes)
 
     def repeatable(self, evidence: Evidence) -> pd.DataFrame:

@@ -3,7 +3,8 @@
 Each season has a regression of its own, and leaves sums that add up over seasons.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import NamedTuple
 
@@ -171,18 +172,22 @@ def _growth(spells: pd.DataFrame, controls: np.ndarray, pressures: np.ndarray) -
     return 1 + sums["product"].sum(axis=0).diagonal() / information
 
 
-def _regressions(panel: Panel) -> Iterator[tuple[list[str], Columns, Columns]]:
+def _regressions(panel: Panel) -> list[tuple[list[str], Columns, Columns]]:
     if panel.cells.empty:
-        return
+        return []
     controls, pressures = measures.controls(panel.spells), measures.beyond_the_clock(panel.spells)
     pressures *= _growth(panel.spells, controls, pressures)
     subject, spell, match = panel.cells["subject"].to_numpy(), panel.cells["spell"].to_numpy(), panel.at_cells("match")
-    for weight, numerators in measures.measures(panel):
-        if len(used := np.flatnonzero(weight)):
-            names = sorted(numerators, key=lambda name: name == COMPLETION)
-            sums = np.column_stack([numerators[name][used] for name in names])
-            allowed_for, pressure = (values.take(spell[used], axis=0) for values in (controls, pressures))
-            yield names, *regress(subject[used], match[used], weight[used], allowed_for, pressure, sums, ALLOWED)
+
+    def fit(measure: tuple[np.ndarray, Columns]) -> tuple[list[str], Columns, Columns]:
+        weight, numerators = measure
+        used, names = np.flatnonzero(weight), sorted(numerators, key=lambda name: name == COMPLETION)
+        sums = np.column_stack([numerators[name][used] for name in names])
+        allowed_for, pressure = (values.take(spell[used], axis=0) for values in (controls, pressures))
+        return names, *regress(subject[used], match[used], weight[used], allowed_for, pressure, sums, ALLOWED)
+
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(fit, (measure for measure in measures.measures(panel) if measure[0].any())))
 
 
 def _rows(blocks: list[tuple[list[str], Columns]], column: str, labels: pd.Series) -> pd.DataFrame:

@@ -30,7 +30,7 @@ PRIOR_PRECISION = np.diag(np.array([0.5, 0.2, *[0.15] * len(BENDS)]) ** -2)
 # Chances are binned by their log-odds, so that a fit for each match costs next to nothing.
 BIN_WIDTH, BINS_EACH_SIDE = 0.25, 24
 BIN_ODDS = BIN_WIDTH * np.arange(-BINS_EACH_SIDE, BINS_EACH_SIDE + 1)
-NEWTON_STEPS = 8
+NEWTON_STEPS, SETTLED_STEP = 8, 1e-4
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ def _beyond_chance(statistic: Floats, critical: Floats) -> Floats:
 
 
 def _basis(odds: Floats) -> Floats:
-    return np.column_stack([np.ones(len(odds)), odds, np.exp(-0.5 * (odds[:, None] - BENDS) ** 2)])
+    """(term, odds)"""
+    return np.vstack([np.ones_like(odds), odds, np.exp(-0.5 * (odds - BENDS[:, None].astype(odds.dtype)) ** 2)])
 
 
 def _fit_curves(tries: Floats, surplus: Floats) -> tuple[Floats, Floats]:
@@ -80,7 +81,7 @@ def _fit_curves(tries: Floats, surplus: Floats) -> tuple[Floats, Floats]:
 
     From each bin's tries, and its successes beyond those expected.
     """
-    basis = _basis(BIN_ODDS)
+    basis = _basis(BIN_ODDS).T
     products = basis[:, :, None] * basis[:, None]
     curves = np.zeros((*tries.shape[:-1], basis.shape[1]))
     for _ in range(NEWTON_STEPS):
@@ -89,6 +90,8 @@ def _fit_curves(tries: Floats, surplus: Floats) -> tuple[Floats, Floats]:
         information = np.tensordot(tries * chances * (1 - chances), products, 1) + PRIOR_PRECISION
         step = np.linalg.solve(information, gradient[..., None])[..., 0]
         curves += step / np.abs(step).max(axis=-1, keepdims=True).clip(1)
+        if np.abs(step).max() < SETTLED_STEP:
+            break
     # Wald's test, on the degrees of freedom that the prior leaves.
     dof = basis.shape[1] - np.einsum("...ij,ji", np.linalg.inv(information), PRIOR_PRECISION)
     wald = np.einsum("...i,...ij,...j", curves, information, curves)
@@ -117,7 +120,10 @@ def recalibrated(
     weight = 1 / (1 + MATCH_SD**2 * season.totals(rows, group, shape[1], chance * (1 - chance)))[..., None]
     curves, share = _fit_curves(season.of_others(tries * weight), season.of_others(surplus * weight))
     curves *= np.maximum(share, own_yardstick * season.yardstick[:, None])[..., None]
-    shift = np.einsum("ij,ij->i", curves[season.match[rows], group], _basis(odds))
+    terms = (
+        curves.reshape(-1, curves.shape[-1]).T.astype(odds.dtype).take(season.match[rows] * shape[1] + group, axis=1)
+    )
+    shift = np.einsum("ji,ji->i", terms, _basis(odds))
     corrected = chances.copy()
     corrected[rows] = np.where(shift == 0, chance, expit(odds + shift))
     return corrected

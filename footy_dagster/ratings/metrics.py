@@ -1,7 +1,7 @@
 """How good the rating models are, on actions that they did not train on."""
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,40 +18,53 @@ LOCATION = "mean by location"
 
 # With fewer of either outcome than this, a figure would be noise.
 FEWEST_CASES = 50
+# Chances this close in log-odds count as tied. That saves sorting millions of them.
+TIED, WIDEST_ODDS = 0.0005, 16
 
 
 def squared_error(actual: np.ndarray, predicted: Floats) -> float:
     return float(np.mean(np.square(actual - predicted), dtype=np.float64))
 
 
+def _ranking(score: Callable[..., float], happened: Flags, predicted: Floats) -> float:
+    with np.errstate(divide="ignore"):
+        odds = np.log(predicted / (1 - predicted)).clip(-WIDEST_ODDS, WIDEST_ODDS)
+    counts = np.bincount(2 * ((odds + WIDEST_ODDS) / TIED).astype(int) + happened)
+    rank, outcome = np.divmod(np.flatnonzero(counts), 2)
+    return score(outcome, rank, sample_weight=counts[counts > 0])
+
+
+auc, auc_pr = partial(_ranking, roc_auc_score), partial(_ranking, average_precision_score)
+
+
 def _enough(happened: Flags) -> bool:
     return min(happened.sum(), (~happened).sum()) >= FEWEST_CASES
 
 
-def _figures(actions: ActionArrays, rated: Mapping[str, np.ndarray], pool: Executor) -> Iterator[tuple[Any, ...]]:
+def _figures(actions: ActionArrays, rated: Mapping[str, np.ndarray]) -> Iterator[tuple[Any, ...]]:
     no_goal = ~(actions.goal | actions.own_goal)
     for side in ("scores", "concedes"):
         happened, predicted, location = rated[side], rated[f"p_{side}"], rated[f"location_{side}"]
         for metric, measure, better, rows in (
-            ("auc", roc_auc_score, "higher", slice(None)),
-            ("auc_without_goal_rows", roc_auc_score, "higher", no_goal),
+            ("auc", auc, "higher", slice(None)),
+            ("auc_without_goal_rows", auc, "higher", no_goal),
             ("brier", squared_error, "lower", slice(None)),
         ):
             if _enough(happened[rows]):
-                pair = pool.map(measure, [happened[rows]] * 2, (predicted[rows], location[rows]))
+                pair = map(measure, [happened[rows]] * 2, (predicted[rows], location[rows]))
                 yield f"p_{side}", metric, *pair, LOCATION, better, len(happened[rows])
         if len(actions):
             ratio = squared_error(predicted, rated[f"usual_{side}"]) / squared_error(predicted, location)
             yield f"next_state_{side}", "mse_ratio", ratio, 1.0, LOCATION, "lower", len(actions)
     on_target = np.flatnonzero(np.ma.filled(rated["psxg"], np.nan) > 0)
     if _enough(goal := actions.goal[on_target]):
-        pair = pool.map(roc_auc_score, [goal] * 2, (rated[name][on_target] for name in ("psxg", "p_success")))
+        pair = map(auc, [goal] * 2, (rated[name][on_target] for name in ("psxg", "p_success")))
         yield "post_shot_xg", "auc", *pair, "xG", "higher", len(goal)
     for code, name in enumerate(TYPES):
         typed = np.flatnonzero(actions.type == code)
         succeeded, predicted = actions.result[typed] == SUCCESS, rated["p_success"][typed]
         if _enough(succeeded) and (predicted != rated["base_success"][typed]).any():
-            score = average_precision_score(succeeded, predicted)
+            score = auc_pr(succeeded, predicted)
             yield f"success_{name}", "auc_pr", score, succeeded.mean(), "base rate", "higher", len(typed)
 
 
@@ -71,6 +84,5 @@ def evaluate(actions: ActionArrays, rated: Mapping[str, np.ndarray]) -> tuple[pd
         for model, rows in bins.items()
         if len(rows)
     ]
-    with ThreadPoolExecutor() as pool:
-        metrics = pd.DataFrame([*_figures(actions, rated, pool), *errors], columns=COLUMNS)
+    metrics = pd.DataFrame([*_figures(actions, rated), *errors], columns=COLUMNS)
     return metrics, pd.concat(rows.assign(model=model) for model, rows in bins.items())

@@ -70,5 +70,7 @@ def corrected_values(actions: ActionArrays, predicted: Columns, match_ids: pa.Ch
 
 def _nineties(actions: ActionArrays, season: drift.Season) -> Floats:
     """How long each match's teams played, added up."""
-    seconds = pd.Series(actions.seconds).groupby([season.match, actions.period, actions.team])
-    return (seconds.max() - seconds.min()).groupby(level=0).sum().to_numpy() / 5400
+    team, teams = pd.factorize(actions.team)
+    seconds = pd.Series(actions.seconds).groupby((season.match * len(teams) + team) * 256 + actions.period)
+    played = seconds.max() - seconds.min()
+    return np.bincount(played.index // (256 * len(teams)), played) / 5400

@@ -2,11 +2,14 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from footy_dagster.actions.tables import ACTIONS
-from footy_dagster.ratings import folds
+from footy_dagster.ratings import folds, metrics
 from footy_dagster.ratings.arrays import ActionArrays
 from footy_dagster.ratings.forest import SETTINGS, FeatureMatrix, Forest
+from footy_dagster.ratings.sampling import cells, sample, surprise
 from footy_dagster.storage.models import update_model
 from footy_dagster.storage.store import Store
 
@@ -38,6 +41,25 @@ def test_lightgbm_reads_the_shipped_boosters_and_agrees_with_them(rater):
         values = np.random.default_rng(0).normal(5, 20, (booster.num_feature(), 600)).round().astype(np.float32)
         found = forest.predict(FeatureMatrix(booster.feature_name(), values))
         assert found == pytest.approx(booster.predict(values.T, num_threads=1), abs=1e-5)
+
+
+def test_a_sample_prefers_surprises_and_its_weights_undo_that():
+    random = np.random.default_rng(0)
+    place = random.random(200_000)
+    target = random.random(len(place)) < place / 20
+    kept, weights = sample(surprise(target, cells((place, (0.3, 0.6)))), 20_000, random.random(len(place)))
+    assert kept.sum() == pytest.approx(20_000, rel=0.03)
+    assert kept[target].mean() > 0.9
+    assert weights.sum() == pytest.approx(len(place), rel=0.03)
+    assert np.average(target[kept], weights=weights) == pytest.approx(target.mean(), rel=0.05)
+
+
+def test_aucs_are_those_of_the_chances_one_by_one():
+    random = np.random.default_rng(0)
+    chances = np.append(expit(random.normal(-3, 3, 50_000)), [0, 1]).astype(np.float32)
+    happened = random.random(len(chances)) < chances
+    assert metrics.auc(happened, chances) == pytest.approx(roc_auc_score(happened, chances), abs=1e-5)
+    assert metrics.auc_pr(happened, chances) == pytest.approx(average_precision_score(happened, chances), abs=1e-4)
 
 
 def test_a_match_is_rated_by_models_that_never_saw_it(demo_home, tmp_path):
