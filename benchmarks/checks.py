@@ -34,7 +34,7 @@ def require(condition, rule: str) -> None:
         raise SystemExit(f"Wrong values, so no time is given: {rule}")
 
 
-def check_control(model, control, plain_at, pitch, rounding=0.0) -> None:
+def check_control(model, control, plain_at, pitch) -> None:
     """Frames from all over a batch against the plain version, `plain_at(row, points)`.
 
     Fernández and Bornn's model is checked in every cell, and Spearman's, whose twin is slow, in 300.
@@ -45,13 +45,13 @@ def check_control(model, control, plain_at, pitch, rounding=0.0) -> None:
     for row in np.unique(np.linspace(0, len(control) - 1, FRAMES_CHECKED, dtype=int)):
         cells = random.permutation(len(points))[: None if model == "fernandez" else 300]
         error = np.abs(control[row].ravel()[cells] - plain_at(row, points[cells])).max()
-        require(error <= TOLERANCE[model] + rounding, f"{model}'s control is off by {error:.4f} in row {row}")
+        require(error <= TOLERANCE[model], f"{model}'s control is off by {error:.4f} in row {row}")
 
 
-def check_surfaces(model, control, tracks, rounding=0.0) -> None:
+def check_surfaces(model, control, tracks) -> None:
     from tests.tracking import plain_models as plain
 
-    check_control(model, control, lambda row, at: plain.control(model, tracks, row, at), tracks.pitch, rounding)
+    check_control(model, control, lambda row, at: plain.control(model, tracks, row, at), tracks.pitch)
 
 
 def check_warehouse(home) -> tuple[int, int]:

@@ -1,6 +1,10 @@
 """Simulated play, with its runs, passes and stoppages, for the tests' writers to put in each provider's layout."""
 
+import os
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -32,3 +36,20 @@ def played_game(minutes: float, rate: int = writers.RATE, seed: int = 0) -> writ
     alive = infer_in_play(points[:, -1], step / rate, period, tuple(PITCH))
     points = ((points - CENTRE) * np.where(period == 1, 1, -1)[:, None, None]).round(2)
     return writers.Game(period, step, points[:, :-1], points[:, -1], home_ball, alive, rate=rate)
+
+
+def built(home) -> np.ndarray:
+    """Seconds, processor seconds, and the peak GB of `footy build` and its children together."""
+    import psutil
+    from build import start
+
+    began, used, process, peak = time.perf_counter(), sum(os.times()[2:4]), start(home, "build"), 0
+    with ThreadPoolExecutor(1) as pool:
+        ended = pool.submit(lambda: (process.communicate(), time.perf_counter()))
+        while not wait([ended], timeout=0.1).done:
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                peak = max(peak, sum(each.memory_info().rss for each in [parent, *parent.children(recursive=True)]))
+    if process.returncode:
+        raise SystemExit("footy build failed")
+    return np.array([ended.result()[1] - began, sum(os.times()[2:4]) - used, peak / 2**30])

@@ -1,10 +1,15 @@
-"""Time, memory and disk for whole matches, from their files to tensors and space tables.
+"""Time, memory and disk for whole matches, from their files to control and the space tables.
 
     python benchmarks/tracked_match.py SKILLCORNER_FOLDER
+    python benchmarks/tracked_match.py --season EMPTY_FOLDER [--minutes 95] [--steps N]
 
-Start-up and compiling are left out. Each row runs in a fresh process, so that its peak memory is its own.
+The first leaves out start-up and compiling. Each row runs in a fresh process, so that its peak memory is its own.
+
+The second times whole builds as a simulated season of 380 matches is added. It needs 25 GB, which it leaves in the
+folder, and it can stop after some steps and carry on.
 """
 
+import argparse
 import multiprocessing
 import resource
 import sys
@@ -16,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 from checks import FRAMES_CHECKED, check_surfaces
+from tracked_season import season
 
 from footy_dagster.control import read_control, tables
 from footy_dagster.control.motion.tracks import Tracks
@@ -37,11 +43,9 @@ def build(folder, home):
     store, matches = Store(home.tables), find_matches(sorted(folder.iterdir()))[0]
     for match in matches:
         jobs.read(store, {match.match_id: match}, match.match_id)
-        jobs.control(home, Control(), match.match_id)
+        jobs.control(store, Control(), match.match_id)
     model = REFERENCE / "pitch_value"
-    with store.connect(*tables.MOTION_TABLES) as connection:
-        training = value_models.training_matches(connection)
-    if training:
+    if training := value_models.training_matches(store.read(tables.TRACKED_MATCHES)):
         value_models.fit_learned(training, partial(jobs.load_tracks, store), model := home.built)
     store.write(tables.PITCH_VALUE, surface_rows(value_models.load_learned(model)[0]))
     for match in matches:
@@ -67,8 +71,8 @@ def check(folder, home):
     files = find_matches(sorted(folder.iterdir()))[0][0]
     tracks = Tracks.of(read_match(files))
     tracks = tracks[np.linspace(0, len(tracks) - 1, FRAMES_CHECKED, dtype=int)]
-    stored = np.concatenate([read_control(files.match_id, frame, home=home).control for frame in tracks.frame])
-    check_surfaces("fernandez", stored, tracks, rounding=0.002)
+    control = np.concatenate([read_control(files.match_id, frame, home=home).control for frame in tracks.frame])
+    check_surfaces("fernandez", control, tracks)
 
 
 def ours(folder, warm_up):
@@ -80,15 +84,14 @@ def ours(folder, warm_up):
         check(folder, home)
         frames = Store(home.tables).read(tables.FRAME_CONTROL, ["frame"], [match_id])["frame"]
         reads = [timed(lambda f: read_control(match_id, f, home=home), frame)[1] for frame in frames[::997]]
-        disk = f"{megabytes(home.tensors):.0f} | {megabytes(home.tables):.0f}"
-        return f"{wall:.1f} | {cpu:.1f} | {peak:.2f} | {disk} | {1000 * np.median(reads):.1f}"
+        return f"{wall:.1f} | {cpu:.1f} | {peak:.2f} | {megabytes(home.tables):.0f} | {1000 * np.median(reads):.1f}"
 
 
 def kloppy_loading(folder):
     from kloppy import skillcorner
 
     _, wall, cpu = timed(skillcorner.load, *find_matches(sorted(folder.iterdir()))[0][0].files)
-    return f"{wall:.1f} | {cpu:.1f} | {peak_gigabytes():.2f} | | |"
+    return f"{wall:.1f} | {cpu:.1f} | {peak_gigabytes():.2f} | |"
 
 
 def simulate(folder, matches=1, minutes=WHOLE_MATCH_MINUTES, noise=0.0):
@@ -105,8 +108,8 @@ def apart(work, *arguments):
 def main(skillcorner, scratch):
     short = simulate(scratch / "short", minutes=1)
     apart(ours, short, short)
-    print("| Work | Seconds | CPU seconds | Peak GB | Tensors, MB | Tables, MB | One frame, ms |")
-    print("|---" * 7 + "|")
+    print("| Work | Seconds | CPU seconds | Peak GB | Tables, MB | One frame, ms |")
+    print("|---" * 6 + "|")
     print(f"| SkillCorner: kloppy only loading it | {apart(kloppy_loading, skillcorner)} |")
     print(f"| SkillCorner | {apart(ours, skillcorner, short)} |")
     for matches, noise in ((1, 0), (1, 0.05), (1, 0.1), (4, 0)):
@@ -119,5 +122,14 @@ def main(skillcorner, scratch):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--season", action="store_true")
+    parser.add_argument("--minutes", type=float, default=95)
+    parser.add_argument("--steps", type=int, default=sys.maxsize)
+    given = parser.parse_args()
+    if given.season:
+        season(given.folder.resolve(), given.minutes, given.steps)
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(given.folder, Path(scratch))
