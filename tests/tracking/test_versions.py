@@ -150,7 +150,7 @@ def test_a_correction_is_not_taken_for_the_tracking_of_next_weeks_metadata(home,
         files = write_skillcorner(tmp_path, frames, match_id=number)
         return {name: file.read_bytes() for name, file in zip(("match.json", "data.json"), files, strict=True)}
 
-    (stale := home.built / "same-game" / "another-version").mkdir(parents=True)
+    (stale := home.built / "answers" / "another-version").mkdir(parents=True)
     drop(home, week(1, x=0) | ({"data.json": week(1, x=10)["data.json"][:-30]} if first == "cut off" else {}))
     drop(home, week(1, x=10), "data.json")
     drop(home, week(2, x=20), "match.json")

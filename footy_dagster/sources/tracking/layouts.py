@@ -12,6 +12,8 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
+from footy_dagster.sources.tracking.remembered import remembered, state
+
 HEAD_BYTES = 65_536
 DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 
@@ -107,6 +109,7 @@ LAYOUTS = (
     )),
 )  # fmt: skip
 
+KINDS = [(layout, role) for layout in LAYOUTS for role in layout.roles]
 PROVIDERS = tuple(dict.fromkeys(layout.provider for layout in LAYOUTS))
 
 
@@ -149,15 +152,23 @@ def read_head(path: Path) -> str:
 
 def classify(path: Path, provider: str | None = None) -> tuple[Layout, Role] | None:
     """The file's layout and role. With a `provider`, its name decides where its contents do not."""
-    status = path.stat()
-    return _classified(path, provider, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    number = _kind_number(path, provider, state(path))
+    return None if number is None else KINDS[number]
 
 
 @lru_cache(maxsize=2**16)
-def _classified(path: Path, provider: str | None, version: tuple[int, ...]) -> tuple[Layout, Role] | None:
+def _kind_number(path: Path, provider: str | None, version: tuple[object, ...]) -> int | None:
     """A build asks several times about each file. `version` makes one that has changed be read again."""
+
+    def number() -> int | None:
+        return KINDS.index(kind) if (kind := _classified(path, provider)) else None
+
+    return remembered(path, (version, provider), number)
+
+
+def _classified(path: Path, provider: str | None) -> tuple[Layout, Role] | None:
     head = read_head(path)
-    kinds = [(lay, role) for lay in LAYOUTS if provider in (None, lay.provider) for role in lay.roles]
+    kinds = [kind for kind in KINDS if provider in (None, kind[0].provider)]
     marked = [kind for kind in kinds if all(re.search(mark, head) for mark in kind[1].marks)]
     candidates = marked or (kinds if provider else [])
     named = [kind for kind in candidates if re.search(kind[1].name_hint, plain_name(path))]

@@ -1,6 +1,5 @@
 """Reads a match from its newest files that are whole. Lines of text can be cut off and still be read."""
 
-import shutil
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,10 +12,8 @@ from footy_dagster.sources.library import is_start_of, raw_name
 from footy_dagster.sources.tracking.match import TrackedMatch
 from footy_dagster.sources.tracking.metrica_events import with_events
 from footy_dagster.sources.tracking.readers import read_match
+from footy_dagster.sources.tracking.remembered import remembered
 from footy_dagster.sources.tracking.versions import EventFile, MatchFiles
-from footy_dagster.storage.freshness import code_digest, digest
-from footy_dagster.storage.home import Home
-from footy_dagster.storage.store import replacing
 
 # A correction may lose this share of the tracking's time, or of the time up to the last event.
 TRIMMED_TRACKING, TRIMMED_EVENTS = 0.01, 0.05
@@ -76,24 +73,14 @@ def _plays_alike(old: MatchFiles, new: MatchFiles) -> bool:
     if all(is_start_of(*pair) for pair in zip(old.position_files, new.position_files, strict=False)):
         return True
     try:
-        return _ball_correlation(read_match(old), read_match(new), SURE_SECONDS) > SURE_CORRELATION
+        return bool(_ball_correlation(read_match(old), read_match(new), SURE_SECONDS) > SURE_CORRELATION)
     except BadFile:
         return False
 
 
 def is_same_game(old: MatchFiles, new: MatchFiles) -> bool:
-    """Whether the ball surely goes the same way in both. A home keeps the answer, as each of its builds asks again."""
-    raw = new.files[0].parent.parent
-    if (home := Home(raw.parent)).raw != raw or not home.format_file.exists():
-        return _plays_alike(old, new)
-    answers = home.built / "same-game" / code_digest("sources/tracking")
-    if not answers.exists():
-        shutil.rmtree(answers.parent, ignore_errors=True)
-    if not (answer := answers / digest(sorted(old.parts), sorted(new.parts))).exists():
-        same = _plays_alike(old, new)
-        with replacing(answer) as draft:
-            draft.write_text(str(same))
-    return answer.read_text() == "True"
+    """Whether the ball surely goes the same way in both."""
+    return remembered(new.files[0], (sorted(old.parts), sorted(new.parts)), lambda: _plays_alike(old, new))
 
 
 def _check_whole(new: MatchFiles, match: TrackedMatch, old: MatchFiles, old_match: TrackedMatch) -> None:
