@@ -16,6 +16,8 @@ LAST_PERIOD = 4
 MARGIN, MOST_OUTSIDE = 3.0, 0.02
 # In metres, added up over the actions that belong at one end: two or three of them at the wrong one.
 CLEARLY_LEFT = -100
+# In Wyscout's open data, most shots from a cross this near to goal are headers.
+HEADER_METRES = 14.0
 
 
 def plain_actions(given: pd.DataFrame) -> pd.DataFrame:
@@ -34,8 +36,7 @@ def plain_actions(given: pd.DataFrame) -> pd.DataFrame:
     rows["action_id"] = rows["action_id"].fillna(rows.groupby("match_id").cumcount()).astype(int)
     for axis, size in (("x", PITCH_LENGTH), ("y", PITCH_WIDTH)):
         rows[[f"start_{axis}", f"end_{axis}"]] = rows[[f"start_{axis}", f"end_{axis}"]].clip(0, size)
-    by_hand = rows["action_type"].str.startswith(("keeper", "throw_in"))
-    rows["body_part"] = rows["body_part"].fillna(by_hand.map({True: "other", False: "foot"}))
+    rows["body_part"] = rows["body_part"].fillna(_likeliest_body_part(rows))
     rows.loc[rows["result"] == "owngoal", "action_type"] = "bad_touch"
     rows.loc[(rows["action_type"] == "foul") & (rows["result"] == "success"), "result"] = "fail"
     # A beaten keeper's dive is no action.
@@ -98,6 +99,16 @@ def turned(rows: pd.DataFrame, which: pd.Series) -> pd.DataFrame:
     return rows.assign(
         **{name: rows[name].mask(which, size - rows[name]) for name, size in sizes.items() if name in rows}
     )
+
+
+def _likeliest_body_part(rows: pd.DataFrame) -> pd.Series:
+    kind = rows["action_type"]
+    before = rows.groupby(["match_id", "period"])[["team_id", "action_type"]].shift(fill_value="")
+    crossed = before["action_type"].str.contains("cross") & (before["team_id"] == rows["team_id"])
+    near = np.hypot(PITCH_LENGTH - rows["start_x"], PITCH_WIDTH / 2 - rows["start_y"]) < HEADER_METRES
+    headed = crossed & near & (kind == "shot")
+    by_hand = kind.str.startswith(("keeper", "throw_in"))
+    return by_hand.map({True: "other", False: "foot"}).mask(headed, "head")
 
 
 def _with_fouls_placed(rows: pd.DataFrame) -> pd.DataFrame:

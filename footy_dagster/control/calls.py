@@ -1,5 +1,6 @@
 """`pitch_control` and `spearman_control` as users call them: on arrays in metres, or on a kloppy dataset."""
 
+import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +35,7 @@ def pitch_control(
     """
     if _is_dataset(positions, velocities, is_home, ball):
         return _of_dataset("fernandez", positions, pitch, cells, {})
-    arrays: Any = _in_metres(positions), velocities, is_home, ball
+    arrays: Any = _in_metres(positions, pitch), velocities, is_home, ball
     return surfaces.pitch_control(*arrays, pitch=STANDARD_PITCH if pitch is None else pitch, cells=cells)
 
 
@@ -62,7 +63,7 @@ def spearman_control(
         if is_keeper is not None:
             raise ValueError("is_keeper must be left out for a kloppy dataset, whose keepers are found")
         return _of_dataset("spearman", positions, pitch, cells, state)
-    arrays: Any = _in_metres(positions), velocities, is_home, ball
+    arrays: Any = _in_metres(positions, pitch), velocities, is_home, ball
     return surfaces.spearman_control(*arrays, **state, pitch=STANDARD_PITCH if pitch is None else pitch, cells=cells)
 
 
@@ -73,7 +74,7 @@ def _is_dataset(positions: object, *others: object) -> bool:
     return is_dataset
 
 
-def _in_metres(positions: Any) -> np.ndarray:
+def _in_metres(positions: Any, pitch: Any) -> np.ndarray:
     positions = np.asarray(positions)
     if positions.ndim != 3 or positions.shape[2] != 2:
         return positions
@@ -85,6 +86,11 @@ def _in_metres(positions: Any) -> np.ndarray:
         raise ValueError(f"positions must be in metres, and these run from 0 to 1. {advice}")
     if len(points) >= 20 and (points < 0).any(axis=1).mean() > 0.6 and (np.abs(points) < (60, 40)).mean() > 0.95:
         raise ValueError(f"positions must start at a corner, and these lie around the centre spot. {advice}")
+    # Only a warning, as people can stand beside a pitch.
+    width = pitch[1] if np.shape(pitch) == (2,) else STANDARD_PITCH[1]
+    beside = len(points) >= 20 and (points[:, 1] > width + 5).mean() > 0.1
+    if beside and (np.abs(points - 50) <= 55).all():
+        warnings.warn(f"Many positions are off the pitch, and they may run from 0 to 100. {advice}.", stacklevel=3)
     return positions
 
 

@@ -51,6 +51,13 @@ def test_without_ends_a_ball_ends_where_it_is_next_played():
     np.testing.assert_array_equal(ends, ACTIONS[["end_x", "end_y"]].mask(ACTIONS["action_type"] == "shot"))
 
 
+@pytest.mark.parametrize(("before", "x", "part"), [("cross", 98, "head"), ("cross", 85, "foot"), ("pass", 98, "foot")])
+def test_without_body_parts_a_close_shot_from_a_cross_is_a_header(before, x, part):
+    actions = pd.DataFrame({"action_type": [before, "shot"], "start_x": [92, x], "start_y": [8, 34]})
+    actions = actions.assign(period=1, seconds=[1, 3], team_id="a", result=["success", "fail"])
+    pd.testing.assert_frame_equal(rate(actions), rate(actions.assign(body_part=["foot", part])))
+
+
 def test_rows_that_are_no_play_get_no_ratings():
     extra = table(move("shot_penalty", (94, 34), period=5), move(start=(None, None))).drop(columns="technique")
     rated = rate(pd.concat([extra, ACTIONS]))

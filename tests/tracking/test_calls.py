@@ -56,3 +56,9 @@ def test_coordinates_that_are_plainly_not_metres_from_a_corner_are_refused(model
     positions = np.random.default_rng(0).uniform(low, high, (3, 22, 2))
     with pytest.raises(ValueError, match=said):
         model(positions, 0 * positions, np.arange(22) < 11, positions[:, 0])
+
+
+def test_coordinates_from_0_to_100_are_warned_of():
+    positions = np.random.default_rng(0).uniform(0, 100, (3, 22, 2))
+    with pytest.warns(UserWarning, match="from 0 to 100"):
+        pitch_control(positions, np.zeros_like(positions), np.arange(22) < 11, positions[:, 0])
