@@ -12,11 +12,15 @@ from footy_dagster.defs.staleness import unless_fresh
 from footy_dagster.sources.club_inputs import read_own_overrules, sheets
 from footy_dagster.sources.library import raw_name
 
-EVENT_SHEETS = [tables.MATCHES, tables.TEAMS, tables.PLAYERS, tables.APPEARANCES, tables.ACTIONS]
+EVENT_SHEETS = [tables.MATCHES, tables.TEAMS, tables.PLAYERS, tables.PERIODS, tables.APPEARANCES, tables.ACTIONS]
+# Without line-ups, the actions say who played.
 LINEUPS = """
 select match_id, team_id, player_id from appearances
 union
-select match_id, team_id, player_id from actions anti join appearances using (match_id) where player_id is not null"""
+select match_id, team_id, player_id
+from actions
+semi join (from periods anti join appearances using (match_id)) using (match_id)
+where player_id is not null"""
 
 
 @dg.multi_asset(

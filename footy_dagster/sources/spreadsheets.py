@@ -61,7 +61,7 @@ def _head(file: Path) -> Head:
     return _cached_head(file, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=256)
 def _cached_head(file: Path, *state: int) -> Head:
     if grids.is_workbook(file):
         return [(title, "", rows) for title, rows in grids.worksheets(file, HEAD_ROWS).items()]

@@ -36,7 +36,8 @@ def main() -> None:
         }
         Path(f"results-{number}.json").write_text(json.dumps(results))
         if not run.success:
-            return
+            break
+    os._exit(0)  # dbt has closed the database, and Python takes long to take itself apart.
 
 
 if __name__ == "__main__":

@@ -53,14 +53,18 @@ def _project_version() -> str:
     return digest(LAYOUT, dbt.project_digest())
 
 
-def published(home: Home) -> Record:
-    """The record of the published snapshot, or an empty one if there is none that a build can start from."""
+def _record(home: Home) -> Record:
     database = home.warehouse.resolve()
     if not (database.exists() and database.with_name(RECORD_NAME).exists()):
         return Record()
     fields = json.loads(database.with_name(RECORD_NAME).read_text())
-    serves = fields["project"] == _project_version() and snapshots.is_untouched(home, database.parent)
-    return Record(**fields) if serves else Record()
+    return Record(**fields) if fields["project"] == _project_version() else Record()
+
+
+def published(home: Home) -> Record:
+    """The record of the published snapshot, or an empty one if there is none that a build can start from."""
+    record = _record(home)
+    return record if record.project and snapshots.is_untouched(home, home.warehouse.resolve().parent) else Record()
 
 
 def _is_current(home: Home, record: Record) -> bool:
@@ -74,9 +78,9 @@ def is_stale(home: Home) -> bool:
 
 def follow_move(home: Home) -> None:
     """A snapshot names its home's path for clients that attach it, which must be put right in a moved home."""
-    record, database = published(home), home.warehouse.resolve()
-    if not record.project or record.root == str(home.root):
+    if _record(home).root == str(home.root) or not (record := published(home)).project:
         return
+    database = home.warehouse.resolve()
     draft = _start_draft(home, record)
     with duckdb.connect(draft, config=snapshots.STORAGE) as connection:
         views.read_from_snapshot(connection, home, database.parent.name)

@@ -115,12 +115,11 @@ def time_apart(a: Iterable[Side], b: Iterable[Side]) -> float:
 
 
 def _rows(frame: pd.DataFrame, columns: str) -> Iterable[Any]:
-    chosen = frame[columns.split()]
-    return map(tuple, chosen.astype(object).where(chosen.notna(), None).to_numpy().tolist())
+    return zip(*(frame[column].to_numpy(object, na_value=None).tolist() for column in columns.split()), strict=True)
 
 
 def _seconds(moment: Any) -> float | None:
-    return None if moment is None else pd.Timestamp(moment).timestamp()
+    return None if pd.isna(moment) else pd.Timestamp(moment).timestamp()
 
 
 class Groups:
