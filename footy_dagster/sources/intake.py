@@ -14,7 +14,6 @@ from footy_dagster.sources import kinds, retiring
 from footy_dagster.sources.archives import gunzip, unpack
 from footy_dagster.sources.library import (
     PROVIDER_FILE,
-    STANDALONE,
     Batch,
     absolute,
     all_batches,
@@ -184,7 +183,7 @@ def _commit(draft: Batch, folder: Path, earlier: list[Batch]) -> None:
     """Give the draft its name. Files that are read together follow their new companions into it."""
 
     def paired(batch: Batch) -> list[str]:
-        return [name for name, kind in batch.kinds.items() if kind not in STANDALONE]
+        return [name for name, kind in batch.kinds.items() if kind not in kinds.STANDALONE]
 
     last = next((batch for batch in reversed(earlier) if paired(batch)), None) if paired(draft) else None
     carried = [name for name in paired(last) if name not in draft.kinds] if last else []

@@ -8,6 +8,9 @@ from footy_dagster.sources.events.source import head
 
 PROVIDERS = sorted({*events.PROVIDERS, *tracking.PROVIDERS})
 
+# These are read wherever they lie. Other kinds need the rest of their match's files in the same folder.
+STANDALONE = {"results", "club facts", "judgments", "identities", "wyscout events", "statsbomb events", "plain events"}
+
 DATA_SUFFIXES = {
     *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".xml", ".dat", ".parquet", ".xls", ".xlsx", ".ods"),
     *(".gz", ".bz2", ".zip", ".tar", ".tgz", ".7z", ".rar", ".xz"),

@@ -9,7 +9,6 @@ import os
 import re
 import shutil
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 from footy_dagster.storage.home import Home
@@ -21,8 +20,6 @@ BATCH_FOLDERS = "[0-9][0-9][0-9][0-9]*-*/"
 
 # These say nothing about which matches were played, so they can stand beside the demo's.
 SIDE_KINDS = {"club facts", "judgments", "identities"}
-# These are read wherever they lie. Other kinds need the rest of their match's files in the same folder.
-STANDALONE = {"results", *SIDE_KINDS, "wyscout events", "statsbomb events", "plain events"}
 SAMPLE_BYTES = 65_536
 
 
@@ -124,18 +121,6 @@ def batches(home: Home) -> list[Batch]:
 def raw_files(home: Home) -> list[Path]:
     """Oldest first. A file that a newer folder carries over unchanged may be listed in both."""
     return [file for batch in batches(home) for file in batch.files if file.name not in batch.held_back]
-
-
-def added_as(file: Path) -> str | None:
-    """A raw file's kind. It spares each build a look into thousands of files."""
-    record = file.parent / RECORD_FILE
-    return _kinds(record, record.stat().st_mtime_ns).get(file.name) if record.exists() else None
-
-
-@lru_cache(maxsize=16)
-def _kinds(record: Path, state: int) -> dict[str, str]:
-    """`state` is only there to expire the cache."""
-    return json.loads(record.read_text()).get("kinds", {})
 
 
 def named_provider(folder: Path) -> str | None:

@@ -12,7 +12,6 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
-from footy_dagster.sources.library import STANDALONE, added_as
 from footy_dagster.sources.tracking.remembered import remembered, state
 
 HEAD_BYTES = 65_536
@@ -155,10 +154,6 @@ def classify(path: Path, provider: str | None = None) -> tuple[Layout, Role] | N
     """The file's layout and role. With a `provider`, its name decides where its contents do not."""
     number = _kind_number(path, provider, state(path))
     return None if number is None else KINDS[number]
-    if added_as(path) in STANDALONE:
-        return None
-    status = path.stat()
-    return _classified(path, provider, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
 @lru_cache(maxsize=2**16)
