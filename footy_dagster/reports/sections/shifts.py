@@ -131,5 +131,5 @@ def _what_pays(shifts: pd.DataFrame) -> str:
         if chosen.any()
     ]
     if not said:
-        return "Crosses, carries, take-ons and shots paid about the same either way."
+        return "Luck could explain any change in what crosses, carries, take-ons and shots paid."
     return f"{' and '.join(said).capitalize()} than in calm minutes."
