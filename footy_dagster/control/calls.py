@@ -87,7 +87,7 @@ def _in_metres(positions: Any, pitch: Any) -> np.ndarray:
     if len(points) >= 20 and (points < 0).any(axis=1).mean() > 0.6 and (np.abs(points) < (60, 40)).mean() > 0.95:
         raise ValueError(f"positions must start at a corner, and these lie around the centre spot. {advice}")
     # Only a warning, as people can stand beside a pitch.
-    width = pitch[1] if np.shape(pitch) == (2,) else STANDARD_PITCH[1]
+    width = max(pitch[1], STANDARD_PITCH[1]) if np.shape(pitch) == (2,) else STANDARD_PITCH[1]
     beside = len(points) >= 20 and (points[:, 1] > width + 5).mean() > 0.1
     if beside and (np.abs(points - 50) <= 55).all():
         warnings.warn(f"Many positions are off the pitch, and they may run from 0 to 100. {advice}.", stacklevel=3)
