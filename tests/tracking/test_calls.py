@@ -5,7 +5,7 @@ from pathlib import Path
 import kloppy
 import numpy as np
 import pytest
-from kloppy import tracab
+from kloppy import pff, tracab
 from kloppy.domain import Ground
 
 from footy_dagster.control import pitch_control, spearman_control
@@ -62,3 +62,10 @@ def test_coordinates_from_0_to_100_are_warned_of():
     positions = np.random.default_rng(0).uniform(0, 100, (3, 22, 2))
     with pytest.warns(UserWarning, match="from 0 to 100"):
         pitch_control(positions, np.zeros_like(positions), np.arange(22) < 11, positions[:, 0])
+
+
+def test_pffs_extra_time_is_the_same_in_kloppys_coordinates_as_in_its_own():
+    files = [FILES / f"pff_{name}" for name in ("metadata_10517.json", "rosters_10517.json", "10517.jsonl")]
+    usual, own = pff.load_tracking(*files), pff.load_tracking(*files, coordinates="pff")
+    assert usual.frames[-1].period.id == 4
+    np.testing.assert_allclose(pitch_control(usual), pitch_control(own), atol=0.01)

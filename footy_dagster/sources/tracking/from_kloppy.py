@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from kloppy.domain import BallState, Ground, Orientation, Point, TrackingDataset, VerticalOrientation
+from kloppy.domain import BallState, Ground, Orientation, Point, Provider, TrackingDataset, VerticalOrientation
 
 from footy_dagster.actions.positions import position_group
 from footy_dagster.actions.spadl import STANDARD_PITCH
@@ -32,6 +32,10 @@ def match_from_kloppy(
     state, seen = np.array([_state(frame) for frame in frames], float), np.array(sightings, float)
     points = np.full((len(frames), len(tracks) + 1, 2), np.nan)
     points[seen[:, 0].astype(int), seen[:, 1].astype(int)], points[:, -1] = seen[:, 2:], state[:, 5:]
+    # kloppy turns PFF's extra time round about the origin, which in its own coordinates is a corner.
+    if size.x_dim.min == 0 and metadata.provider == Provider.PFF:
+        negated = (state[:, 1] > 2) & (np.nansum(points, axis=(1, 2)) < 0)
+        points[negated] += size.x_dim.max, size.y_dim.max
     points = _in_metres(points, metadata, pitch)
     turned = turned_frames(dataset, rows)
     points[turned] = pitch - points[turned]
