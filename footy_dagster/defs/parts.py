@@ -50,11 +50,12 @@ class Parts:
         folder = home.home.built / "stamps" / asset.op.name / self._tables[0].name
         self._shared, self._stamps = shared, {}
         self._matches: dict[str, dict[str, str]] = {}
+        root, wholes = home.home.root, input_digest(table / f"{WHOLE}.parquet" for table in read)
         for part in parts:
             name = quote(part, safe="")
-            files = [table / f"{stem}.parquet" for table in read for stem in (name, WHOLE)]
-            rests_on = digest(shared, input_digest(files), parts[part] if isinstance(parts, Mapping) else None)
-            self._stamps[part] = Stamp(folder / f"{name}.json", home.home.root, rests_on)
+            own = input_digest(table / f"{name}.parquet" for table in read)
+            rests_on = digest(shared, wholes, own, parts[part] if isinstance(parts, Mapping) else None)
+            self._stamps[part] = Stamp(folder / f"{name}.json", root, rests_on)
         if home.part is None:
             self.stale = [part for part, stamp in self._stamps.items() if not stamp.fresh]
             self._delete_others()

@@ -4,7 +4,8 @@ Dagster knows code versions and deps, but runs whatever it is asked to, and its 
 versions that an asset was made from are kept beside it, and `unless_fresh` holds them against the present ones.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ Work = Callable[[dg.AssetExecutionContext, HomeResource], None]
 HELD = {"footy/held": "until the next refit"}
 
 
-def files_of(home: Home, key: dg.AssetKey) -> list[Path]:
+def files_of(home: Home, key: dg.AssetKey) -> Sequence[Path | str]:
     if key == ADDED_FILES:
         return [*raw_files(home), *(batch.folder / RECORD_FILE for batch in batches(home))]
     if key == SPREADSHEETS:
@@ -36,9 +37,9 @@ def files_of(home: Home, key: dg.AssetKey) -> list[Path]:
     return files_under((home.models if key.has_prefix(["models"]) else home.tables) / key.path[-1])
 
 
-def files_under(folder: Path) -> list[Path]:
-    files = (file for file in folder.rglob("*") if file.suffix != ".draft" and file.name != PLACEHOLDER)
-    return sorted(file for file in files if file.is_file())
+def files_under(folder: Path) -> list[str]:
+    found = ((place, name) for place, _, names in os.walk(folder) for name in names)
+    return sorted(f"{place}/{name}" for place, name in found if not name.endswith(".draft") and name != PLACEHOLDER)
 
 
 def data_version(home: Home, key: dg.AssetKey) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from footy_dagster.sources.library import Batch, raw_name
+from footy_dagster.sources.library import Batch, fingerprint, raw_name
 from footy_dagster.sources.tables import FILE_PROBLEMS, RAW_FILES
 from footy_dagster.text import printable
 
@@ -41,9 +41,9 @@ def inventory(batches: Sequence[Batch]) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _copies(files: Sequence[Path]) -> Iterator[tuple[Path, str]]:
-    by_size: dict[int, list[Path]] = defaultdict(list)
+    by_fingerprint: dict[str, list[Path]] = defaultdict(list)
     for file in files:
-        alike = by_size[file.stat().st_size]
+        alike = by_fingerprint[fingerprint(file)]
         if original := next((other for other in alike if filecmp.cmp(file, other, shallow=False)), None):
             yield file, f"is a duplicate of {raw_name(original)}, and counts once"
         else:

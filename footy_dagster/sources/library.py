@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from footy_dagster.storage.home import Home
@@ -171,7 +172,13 @@ def is_simulated(file: Path) -> bool:
 
 def fingerprint(file: Path) -> str:
     """The same for copies of a file. Its size, start, middle and end tell it from others without a long read."""
-    size = file.stat().st_size
+    status = file.stat()
+    return _fingerprint(file, status.st_size, (status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=2**16)
+def _fingerprint(file: Path, size: int, version: tuple[int, int]) -> str:
+    """`version` makes a file that has changed be read again."""
     sample = hashlib.sha256(str(size).encode())
     with file.open("rb") as stream:
         for place in (0, size // 2, max(0, size - SAMPLE_BYTES)):

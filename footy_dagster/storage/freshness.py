@@ -26,15 +26,24 @@ def code_digest(*places: str | Path) -> str:
     return digest(*(hashlib.sha256(file.read_bytes()).digest() for file in files))
 
 
-def file_states(files: Iterable[Path], root: Path) -> dict[str, list[int] | None]:
-    """Sizes and times of change. Names are relative, so that a home can be moved."""
-    stats = ((file, file.stat() if file.exists() else None) for file in files)
-    return {os.path.relpath(file, root): stat and [stat.st_size, stat.st_mtime_ns] for file, stat in stats}
+def _state(file: Path | str) -> list[int] | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return [status.st_size, status.st_mtime_ns]
+
+
+def file_states(files: Iterable[Path | str], root: Path) -> dict[str, list[int] | None]:
+    """Sizes and times of change of files under `root`. Names are relative, so that a home can be moved."""
+    # On plain text, as a season of tracking has this asked of 100,000 paths.
+    prefix = f"{root}/"
+    return {str(file).removeprefix(prefix): _state(file) for file in files}
 
 
 def input_digest(files: Iterable[Path]) -> str:
     """Folders are left out, so that a raw file which moves to a newer folder unchanged makes no work."""
-    return digest(*(file_states([file], file.parent) for file in files))
+    return digest(*({file.name: _state(file)} for file in files))
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ class Stamp:
     def _record(self) -> dict[str, Any]:
         """Empty unless the outputs are as the work left them."""
         record = json.loads(self.file.read_text()) if self.file.exists() else {"outputs": {}}
-        outputs = file_states((self.root / name for name in record["outputs"]), self.root)
+        outputs = file_states((f"{self.root}/{name}" for name in record["outputs"]), self.root)
         return record if record["outputs"] == outputs else {}
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import combinations, product
 
-from footy_dagster.actions.identities.names import STAND_IN, team_likeness, team_words
+from footy_dagster.actions.identities.names import STAND_IN, Name, team_likeness, team_words
 from footy_dagster.actions.identities.records import DAY, KICKOFF_SLACK, Groups, Records, Side, Team, time_apart
 
 # A line-up with this many names can tell one match from another, if this share of them is in the other.
@@ -26,11 +26,13 @@ def same_matches(records: Records, teams: Groups) -> list[tuple[Side, Side]]:
     )
     names = cache(lambda side: [name for own in side.players if (name := records.players[own].name).words])
     words = cache(lambda side: {word for name in names(side) for word in name.words})
+    fits = cache(Name.fits)  # A season has the same players in match after match.
 
     def same_lineup(a: Side, b: Side) -> bool:
         few, many = sorted((a, b), key=lambda side: len(names(side)))
         needed = LINEUP_SHARE * len(names(few))
-        return len(words(a) & words(b)) >= needed and sum(any(map(n.fits, names(many))) for n in names(few)) >= needed
+        found = (any(fits(name, other) for other in names(many)) for name in names(few))
+        return len(words(a) & words(b)) >= needed and sum(found) >= needed
 
     def same(a: Side, b: Side) -> bool:
         pairs = (a, b), (a.opponent, b.opponent)

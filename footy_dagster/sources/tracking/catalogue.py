@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from footy_dagster.errors import BadFile
@@ -37,12 +37,15 @@ class _File:
         words = re.findall(r"[^\W_]+", plain_name(path).rsplit(".", 1)[0])
         return cls(path, role, key and key[1], tuple(w for w in words if not ROLE_WORDS.fullmatch(w)))
 
+    @cached_property
+    def numbers(self) -> set[str]:
+        return set(re.findall(r"\d+", " ".join(self.words)))
+
     def likeness(self, other: "_File") -> float:
         """Above zero if the two can belong to one match: by the id in both, or else by their names."""
         if self.key and other.key:
             return 3.0 * (self.key == other.key)
-        ours, theirs = (re.findall(r"\d+", " ".join(file.words)) for file in (self, other))
-        if not (set(ours) <= set(theirs) or set(theirs) <= set(ours)):
+        if not (self.numbers <= other.numbers or other.numbers <= self.numbers):
             return 0.0
         shared = len({*self.words} & {*other.words}) / max(1, len({*self.words, *other.words}))
         return 2.0 if self.words == other.words else 0.5 + shared
