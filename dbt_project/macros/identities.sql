@@ -9,15 +9,21 @@
 {%- endmacro %}
 
 
+{# A stored table with a file for each tracked match. Taken from the file's name, a filter on the id opens no other. #}
+{% macro by_file(table) -%}
+    (select * replace (parse_filename(filename, true) as match_id) from {{ source('built', table) }})
+{%- endmacro %}
+
+
 {# A stored tracking table, with the linked ids in these columns. #}
-{% macro with_linked_ids(table, players=[], teams=['team_id']) -%}
+{% macro with_linked_ids(table, players=[], teams=['team_id'], match_files=false) -%}
     (
         select * replace (
             {%- for column in players + teams %}
             {{ linked('player' if column in players else 'team', 'held.' ~ column) }} as {{ column }},
             {%- endfor %}
         )
-        from {{ source('built', table) }} as held
+        from {{ by_file(table) if match_files else source('built', table) }} as held
     )
 {%- endmacro %}
 

@@ -26,12 +26,15 @@ def same_matches(records: Records, teams: Groups) -> list[tuple[Side, Side]]:
     )
     names = cache(lambda side: [name for own in side.players if (name := records.players[own].name).words])
     words = cache(lambda side: {word for name in names(side) for word in name.words})
-    fits = cache(Name.fits)  # A season has the same players in match after match.
+
+    def is_among(name: Name, others: list[Name]) -> bool:
+        # Those with a word in common come first, which spares nearly all the slow comparisons.
+        return any(map(name.fits, sorted(others, key=lambda other: name.words.isdisjoint(other.words))))
 
     def same_lineup(a: Side, b: Side) -> bool:
         few, many = sorted((a, b), key=lambda side: len(names(side)))
         needed = LINEUP_SHARE * len(names(few))
-        found = (any(fits(name, other) for other in names(many)) for name in names(few))
+        found = (is_among(name, names(many)) for name in names(few))
         return len(words(a) & words(b)) >= needed and sum(found) >= needed
 
     def same(a: Side, b: Side) -> bool:

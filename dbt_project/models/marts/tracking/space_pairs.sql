@@ -2,7 +2,7 @@ select
     match_id, team_id, generator_id, receiver_id,
     count(*) as generations,
     {{ exact_sum('credit') }} as generation_gain
-from {{ ref('stg_space_generations') }}
-where generator_id is not null and receiver_id is not null
+from {{ ref('space_generations') }}
+where receiver_id is not null
 group by all
 order by all

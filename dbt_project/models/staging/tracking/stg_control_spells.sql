@@ -4,7 +4,7 @@
 {%- endset -%}
 
 select {{ columns }}, coverage
-from {{ with_linked_ids('control_spells') }} as spells
+from {{ with_linked_ids('control_spells', match_files=true) }} as spells
 join {{ ref('stg_tracked_matches') }} as tracked using (match_id)
 union all
 select {{ columns }}, 'three_sixty'

@@ -12,4 +12,4 @@ select
     player_danger,
     player_to_goal,
     player_to_opponent
-from {{ with_linked_ids('dangerous_moments', ['carrier_id', 'player_id']) }}
+from {{ with_linked_ids('dangerous_moments', ['carrier_id', 'player_id'], match_files=true) }}

@@ -1,2 +1,2 @@
 select match_id, frame, period, seconds, home_share
-from {{ source('built', 'frame_control') }}
+from {{ by_file('frame_control') }}

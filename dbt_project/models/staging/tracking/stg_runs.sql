@@ -15,4 +15,4 @@ select
     start_y,
     end_x,
     end_y
-from {{ with_linked_ids('runs', ['player_id', 'freed_player_id']) }}
+from {{ with_linked_ids('runs', ['player_id', 'freed_player_id'], match_files=true) }}

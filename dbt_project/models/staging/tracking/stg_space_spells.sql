@@ -12,4 +12,4 @@ select
     seconds_played,
     seconds_team_attacking,
     danger_offered_sum
-from {{ with_linked_ids('space_spells', ['player_id']) }}
+from {{ with_linked_ids('space_spells', ['player_id'], match_files=true) }}

@@ -1,2 +1,2 @@
 select match_id, frame, track, x, y, vx, vy
-from {{ source('built', 'track_positions') }}
+from {{ by_file('track_positions') }}

@@ -8,4 +8,4 @@ select
     case possession when 1 then 'home' when -1 then 'away' end as possession,
     in_play,
     home_attacks_right
-from {{ source('built', 'tracked_frames') }}
+from {{ by_file('tracked_frames') }}

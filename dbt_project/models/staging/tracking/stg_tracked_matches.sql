@@ -14,4 +14,4 @@ select
     frames,
     frame_rate,
     coverage
-from {{ with_linked_ids('tracked_matches', teams=['home_team_id', 'away_team_id']) }}
+from {{ with_linked_ids('tracked_matches', teams=['home_team_id', 'away_team_id'], match_files=true) }}
