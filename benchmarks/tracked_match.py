@@ -1,12 +1,13 @@
 """Time, memory and disk for whole matches, from their files to control and the space tables.
 
     python benchmarks/tracked_match.py SKILLCORNER_FOLDER
-    python benchmarks/tracked_match.py --season EMPTY_FOLDER [--minutes 95] [--steps N]
+    python benchmarks/tracked_match.py --season EMPTY_FOLDER [--minutes 95] [--batch-rate 25] [--steps N]
 
 The first leaves out start-up and compiling. Each row runs in a fresh process, so that its peak memory is its own.
 
-The second times whole builds as a simulated season of 380 matches is added. It needs 25 GB, which it leaves in the
-folder, and it can stop after some steps and carry on.
+The second times whole builds as a simulated season of 380 matches is added. It needs about 25 GB, which it leaves in
+the folder, and it can stop after some steps and carry on. The timed matches have 25 frames a second. A lower
+--batch-rate for the others saves time and disk, and leaves all but the per-frame tables as large.
 """
 
 import argparse
@@ -126,10 +127,11 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--season", action="store_true")
     parser.add_argument("--minutes", type=float, default=95)
+    parser.add_argument("--batch-rate", type=int, default=25)
     parser.add_argument("--steps", type=int, default=sys.maxsize)
     given = parser.parse_args()
     if given.season:
-        season(given.folder.resolve(), given.minutes, given.steps)
+        season(given.folder.resolve(), given.minutes, given.batch_rate, given.steps)
     else:
         with tempfile.TemporaryDirectory() as scratch:
             main(given.folder, Path(scratch))

@@ -22,7 +22,7 @@ from footy_dagster.storage.store import Store
 TEAMS, MATCHES = 20, 380
 # These come alone. The others come in batches.
 TIMED = (1, 2, 3, 99, 100, 379, 380)
-BATCH_MINUTES = 2500
+BATCH, RATE = 50, 25
 FIXTURES = """
 select kickoff, list(team order by is_away), list(team_id order by is_away), list(players order by is_away)
 from (
@@ -34,14 +34,17 @@ from (
 group by match_id, kickoff order by kickoff, match_id"""
 
 
-def prepare(home: Home, folder: Path, minutes: float) -> None:
-    """The events but for the last match day, built; and the game's metadata, first line and other lines."""
+def prepare(home: Home, folder: Path, minutes: float, rates: set[int]) -> None:
+    """The events but for the last match day, built; and at each rate the game's metadata and lines."""
     write_league(folder / "league", teams=TEAMS)
     timed(home, "add", folder / "league")
     hold_back_match_day(home, folder / "match day")
     built(home)
-    metadata, lines = writers.tracab(played_game(minutes)).values()
-    (folder / "game.pickle").write_bytes(pickle.dumps((metadata, next(lines), bz2.compress("".join(lines).encode()))))
+    games = {}
+    for rate in rates:
+        metadata, lines = writers.tracab(played_game(minutes, rate)).values()
+        games[rate] = metadata, next(lines), bz2.compress("".join(lines).encode())
+    (folder / "game.pickle").write_bytes(pickle.dumps(games))
 
 
 def write_match(folder: Path, number: int, fixture: tuple, game: tuple[str, str, bytes]) -> None:
@@ -72,12 +75,12 @@ def step(home: Home, files: Path, name: str) -> None:
     print(f"| {name} | {seconds:.1f} | {used:.1f} | {peak:.2f} | {redone} |", flush=True)
 
 
-def season(folder: Path, minutes: float, steps: int) -> None:
+def season(folder: Path, minutes: float, batch_rate: int, steps: int) -> None:
     """Carries on from what `folder` holds."""
     home = Home.at(folder / "home")
     if not (folder / "game.pickle").exists():
-        prepare(home, folder, minutes)
-    game = pickle.loads((folder / "game.pickle").read_bytes())
+        prepare(home, folder, minutes, {RATE, batch_rate})
+    games = pickle.loads((folder / "game.pickle").read_bytes())
     print("| Added | Seconds | CPU seconds | Peak GB | Earlier matches redone |\n|---|---|---|---|---|")
     for _ in range(steps):
         done = len(Store(home.tables).parts(tables.TRACKED_MATCHES))
@@ -94,8 +97,8 @@ def season(folder: Path, minutes: float, steps: int) -> None:
             step(home, folder / "match day", "The last match day's events")
             continue
         alone = min(number for number in TIMED if number > done)
-        last = max(done + 1, min(alone - 1, done + round(BATCH_MINUTES / (minutes + 5)), len(fixtures)))
+        last = max(done + 1, min(alone - 1, done + BATCH, len(fixtures)))
         files = folder / f"tracking-{last}"
         for number in range(done + 1, last + 1):
-            write_match(files, number, fixtures[number - 1], game)
+            write_match(files, number, fixtures[number - 1], games[RATE if number in TIMED else batch_rate])
         step(home, files, f"Match {last}" if last == done + 1 else f"Matches {done + 1} to {last}")

@@ -130,11 +130,13 @@ def framed_control(context: dg.AssetExecutionContext, home: HomeResource) -> Non
     """Measures territory and danger in each match that has 360 frames."""
     with home.store.connect(FREEZE_FRAMES, ACTIONS, MATCHES) as connection:
         matches = Parts(context, home, dict(connection.sql(FRAMED_ACTIONS_DIGESTS).fetchall()))
-    for match_id in matches:
+    if matches.stale:
         from footy_dagster.control.value.models import read_threat
-        from footy_dagster.defs.tracking_jobs import measure_frames
+        from footy_dagster.defs.tracking_jobs import framed_actions, measure_frames
 
-        measure_frames(home.store, read_threat(home.model(THREAT).folder), match_id)
+        threat = read_threat(home.model(THREAT).folder)
+        for match_id, rows in zip(matches, framed_actions(home.store, matches.stale), strict=True):
+            measure_frames(home.store, threat, match_id, rows)
 
 
 @dg.multi_asset(

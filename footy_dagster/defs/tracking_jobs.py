@@ -1,10 +1,12 @@
 """The work on one match, from files to files, so that it can run on any machine that shares them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from footy_dagster.actions.identities import Identities
 from footy_dagster.actions.tables import ACTIONS, FREEZE_FRAMES, IDENTITIES, MATCHES
@@ -21,8 +23,10 @@ from footy_dagster.sources.tracking.catalogue import MatchFiles
 from footy_dagster.sources.tracking.newest import read_newest
 from footy_dagster.sources.tracking.usual import unusual_links
 from footy_dagster.storage.settings import Control
-from footy_dagster.storage.store import Store, cursor, replacing
+from footy_dagster.storage.store import Store, cursor, replacing, sql_text
 from footy_dagster.storage.tables import Table
+
+FRAMED_AT_ONCE = 16
 
 
 def load_tracks(store: Store, match_id: str) -> Tracks:
@@ -65,19 +69,27 @@ def measure_space(store: Store, settings: Control, threat: np.ndarray, match_id:
     _write(store, results, match_id)
 
 
-def measure_frames(store: Store, threat: np.ndarray, match_id: str) -> None:
+def framed_actions(store: Store, matches: Sequence[str]) -> Iterator[pa.Table]:
+    """Each match's 360 frames with their actions. A season's share a file, so several are read at once."""
     # Not from PLACES, where linked tracking takes the place of most of the frames.
     frames = f"({store.query(FREEZE_FRAMES)}) union all by name ({tables.PLACES.empty_query})"
-    with cursor() as connection:
-        rows = connection.sql(
-            f"""select places.*, period, seconds, team_id, action_type, start_x, start_y, home_team_id, away_team_id
-            from ({frames}) as places
-            join ({store.query(ACTIONS)}) as actions using (match_id, action_id)
-            join ({store.query(MATCHES)}) using (match_id)
-            where actions.match_id = ? and source = 'three_sixty' and action_type in ? and start_x is not null
-            order by action_id""",
-            params=[match_id, list(ON_THE_BALL)],
-        ).to_arrow_table()
+    for start in range(0, len(matches), FRAMED_AT_ONCE):
+        batch = matches[start : start + FRAMED_AT_ONCE]
+        with cursor() as connection:
+            rows = connection.sql(
+                f"""select places.*, period, seconds, team_id, action_type, start_x, start_y, home_team_id, away_team_id
+                from ({frames}) as places
+                join ({store.query(ACTIONS)}) as actions using (match_id, action_id)
+                join ({store.query(MATCHES)}) using (match_id)
+                where actions.match_id in ({", ".join(map(sql_text, batch))})
+                    and source = 'three_sixty' and action_type in ? and start_x is not null
+                order by actions.match_id, action_id""",
+                params=[list(ON_THE_BALL)],
+            ).to_arrow_table()
+        yield from (rows.filter(pc.field("match_id") == match_id) for match_id in batch)
+
+
+def measure_frames(store: Store, threat: np.ndarray, match_id: str, rows: pa.Table) -> None:
     spells = framed_spells(rows, threat) if len(rows) else tables.FRAMED_SPELLS.empty()
     store.write(tables.FRAMED_SPELLS, spells.assign(match_id=match_id), match_id)
 

@@ -74,7 +74,7 @@ class Stamp:
         return json.loads(self.file.read_text())["notes"]
 
     def save(
-        self, outputs: Iterable[Path], notes: dict[str, Any] | None = None, matches: dict[str, str] | None = None
+        self, outputs: Iterable[Path | str], notes: dict[str, Any] | None = None, matches: dict[str, str] | None = None
     ) -> None:
         record = {"fingerprint": self.fingerprint, "outputs": file_states(outputs, self.root)}
         with replacing(self.file) as draft:

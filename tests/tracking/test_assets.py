@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from footy_dagster.actions.tables import ACTIONS, IDENTITIES, MATCHES, PLAYERS, TEAMS
+from footy_dagster.actions.tables import ACTIONS, IDENTITIES, MATCHES, PERIODS, PLAYERS, TEAMS
 from footy_dagster.control import read_control, tables
 from footy_dagster.control.value import models
 from footy_dagster.defs import cluster, people, pitch_value, tracking
@@ -90,6 +90,7 @@ def test_another_providers_actions_are_linked_and_an_untracked_player_is_reporte
     }
     for table, rows in {
         MATCHES: [game | {"kickoff": "2024-03-02 15:00", "home_team_id": "n", "away_team_id": "s"}],
+        PERIODS: [game | {"period": 2}],
         TEAMS: [{"team_id": "n", "team": "North FC"}, {"team_id": "s", "team": "South FC"}],
         PLAYERS: [{"player_id": "smith", "player": "J. Smith"}, {"player_id": "jones", "player": "A. Jones"}],
         ACTIONS: [

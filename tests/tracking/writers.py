@@ -28,7 +28,7 @@ class Game:
     alive: np.ndarray
     nameless: tuple = ()
     match_id: int = 7
-    rate: int = RATE  # only SkillCorner's writer takes another
+    rate: int = RATE  # only the writers of Tracab's DAT and SkillCorner take another
 
     @property
     def squad(self):
@@ -115,7 +115,7 @@ def tracab(game):
         + f":{round(100 * x)},{round(100 * y)},11,4.50,{owner[0].upper()},{'Alive' if alive else 'Dead'};:\n"
         for period, step, seen, (x, y), owner, alive in game.frames()
     )
-    match = f'iId="{game.match_id}" dtDate="{KICK_OFF}" iFrameRateFps="{RATE}"'
+    match = f'iId="{game.match_id}" dtDate="{KICK_OFF}" iFrameRateFps="{game.rate}"'
     match += ' fPitchXSizeMeters="105.00" fPitchYSizeMeters="68.00"'
     return {"meta.xml": f"<TracabMetaData><match {match}>{periods}</match>{teams}</TracabMetaData>", "raw.dat": lines}
 

@@ -40,6 +40,7 @@ PADDING = 8
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 # Four and seven times as fast as Python's own, which read the files' heads.
 FAST_OPENERS: dict[str, Any] = {".gz": igzip.open, ".bz2": partial(indexed_bzip2.open, parallelization=1)}
+UNPACKING_ERRORS: Any = EOFError, ValueError, RuntimeError, igzip.BadGzipFile, igzip_lib.IsalError
 
 # Single precision is a hundredth of a millimetre on a pitch, at half the memory.
 Place = np.float32
@@ -118,7 +119,7 @@ def _blocks(file: Path, start: int, stop: int, least: Callable[[], int] = int) -
             while block := stream.read(min(max(BLOCK_BYTES, least()), stop - start)):
                 yield block
                 start += len(block)
-    except (EOFError, ValueError, RuntimeError, igzip.BadGzipFile, igzip_lib.IsalError) as error:
+    except UNPACKING_ERRORS as error:
         raise BadFile(file, "cannot be unpacked: it is cut off or damaged") from error
 
 
