@@ -25,13 +25,11 @@ def run_config(home: Home, **options: Any) -> dict[str, Any]:
 build_everything = dg.define_asset_job("build_everything", description="Builds whatever is out of date, and publishes.")
 
 
-def _is_idle(home: Home, instance: dg.DagsterInstance) -> bool:
-    """Whether no build is running. If so, Dagster's records of runs and partitions are put right."""
-    with suppress(Timeout), home.lock().acquire(timeout=0):
+def _tidy_records(home: Home, instance: dg.DagsterInstance) -> None:
+    """Puts Dagster's records of runs and partitions right. Raises Timeout if a build is running."""
+    with home.lock().acquire(timeout=0):
         fail_abandoned_runs(instance, lock_was_free=True)
         partitions.update_partitions(home, instance)
-        return True
-    return False
 
 
 @dg.schedule(
@@ -42,7 +40,8 @@ def _is_idle(home: Home, instance: dg.DagsterInstance) -> bool:
 )
 def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
     home = Home.at()
-    _is_idle(home, context.instance)
+    with suppress(Timeout):
+        _tidy_records(home, context.instance)
     return dg.RunRequest(run_config=run_config(home, take_inbox=True))
 
 
@@ -55,7 +54,9 @@ def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
 def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
     """It only looks. The run takes the files, so a previewed tick changes nothing."""
     home = Home.at()
-    if not _is_idle(home, context.instance):
+    try:
+        _tidy_records(home, context.instance)
+    except Timeout:
         return dg.SkipReason("A build is running.")
     files = inbox.waiting(home)
     if not files or not inbox.is_quiet(files):

@@ -9,7 +9,7 @@ import dagster as dg
 
 from footy_dagster.defs.automation import run_config
 from footy_dagster.defs.checks import BEATS_BASELINE
-from footy_dagster.defs.instance import fail_abandoned_runs, open_instance, quick_records
+from footy_dagster.defs.instance import open_instance, quick_records
 from footy_dagster.errors import FootyError
 from footy_dagster.storage.home import Home
 
@@ -39,8 +39,8 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
     """Materialise what is out of date, and return a warning for each model that lost to its baseline."""
     from footy_dagster.defs.definitions import defs
 
+    # The resource quickens the records too, but only after the run's plan is written.
     with home.lock(), open_instance(home) as instance, quick_records():
-        fail_abandoned_runs(instance)
         run_id = str(uuid.uuid4())
         instance.add_event_listener(run_id, _listener(progress))
         result = defs.resolve_job_def("build_everything").execute_in_process(

@@ -42,9 +42,9 @@ class HomeResource(dg.ConfigurableResource):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["HomeResource"]:
-        with self.home.lock() as lock, quick_records():
-            # A run inside another must not take that one for dead.
-            if context.instance and lock.lock_counter == 1:
+        with self.home.lock(), quick_records():
+            # A part is made by a run inside another, which must not be taken for dead.
+            if context.instance and self.part is None:
                 fail_abandoned_runs(context.instance)
             if self.part is not None and not any(self.part in keys for keys in partition_keys(self.home).values()):
                 raise dg.Failure(f"{self.root} has no season or tracked match named {self.part}.")

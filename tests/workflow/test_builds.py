@@ -9,18 +9,33 @@ import duckdb
 import pandas as pd
 import pytest
 
+from footy_dagster.actions.tables import ASSEMBLED
+from footy_dagster.defs.events import events
+from footy_dagster.defs.ratings import action_values
 from footy_dagster.demo.league import write_league
 from footy_dagster.demo.tracking import write_tracked_match
 from footy_dagster.ratings.tables import ACTION_VALUES
+from footy_dagster.storage import warehouse
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.store import Store
 from tests.running import footy, query, start
+from tests.steps import materialise
 
 ELIGIBLE = "select count(*) from player_ratings where eligible"
 
 
 def lower_the_bar(home):
     home.settings_file.write_text("[eligibility]\nminutes = 1\nband_minutes = 0\n")
+
+
+def assert_same_warehouse(*homes, but=""):
+    for (table,) in query(homes[0], f"select table_name from duckdb_tables() where table_name != '{but}'"):
+        keys = query(
+            homes[0], f"select column_name from (describe {table}) where column_type not in ('FLOAT', 'DOUBLE')"
+        )
+        order = ", ".join([*(f'"{key}"' for (key,) in keys), "columns(*)"])
+        one, other = (pd.DataFrame(query(home, f"from {table} order by {order}")) for home in homes)
+        pd.testing.assert_frame_equal(one, other, rtol=1e-9, atol=1e-9, obj=table)
 
 
 def test_one_match_builds_with_the_reference_models_beside_a_cut_off_file(tmp_path):
@@ -140,12 +155,18 @@ def test_building_step_by_step_and_refitting_equals_one_fresh_build(demo_home, t
     assert "Fitting the rating models" not in footy(home, "build")
     assert query(home, "select count(*) from matches") == query(demo_home, "select count(*) from matches")
 
+    # A season that is asked for by name keeps none of its rows, and a warehouse without its record none of its own.
+    whole = Home.at(shutil.copytree(home.root, tmp_path / "whole", symlinks=True))
+    for season in Store(whole.tables).parts(ACTION_VALUES):
+        materialise(whole, [events, action_values], part=season)
+    for table in (*ASSEMBLED, ACTION_VALUES):
+        pd.testing.assert_frame_equal(*(Store(each.tables).read(table) for each in (home, whole)), check_exact=True)
+    whole.warehouse.resolve().with_name(warehouse.RECORD_NAME).unlink()
+    warehouse.update(whole)
+    assert_same_warehouse(home, whole, but="rating_reliability")
+
     footy(home, "build", "--refit")
-    for (table,) in query(home, "select table_name from duckdb_tables()"):
-        keys = query(home, f"select column_name from (describe {table}) where column_type not in ('FLOAT', 'DOUBLE')")
-        order = ", ".join([*(f'"{key}"' for (key,) in keys), "columns(*)"])
-        ours, fresh = (pd.DataFrame(query(built, f"from {table} order by {order}")) for built in (home, demo_home))
-        pd.testing.assert_frame_equal(ours, fresh, rtol=1e-9, atol=1e-9, obj=table)
+    assert_same_warehouse(home, demo_home)
 
 
 def test_a_mistake_in_the_settings_is_named(demo_copy):
