@@ -66,10 +66,8 @@ def build_home(home: Home, *, refit: bool = False, cluster: str | None = None) -
 
         inbox.take(home)
         warehouse.follow_move(home)
-        warnings = []
-        if needed := refit or stale_steps(home):
-            with warehouse.started_early(home):
-                warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster)
+        needed = refit or stale_steps(home)
+        warnings = launch.build(home, StepProgress(status), refit=refit, cluster=cluster) if needed else []
     gc.freeze()
     seconds = time.perf_counter() - began
     typer.echo(f"Built {home.warehouse} in {seconds:.0f} s." if needed else f"{home.warehouse} is up to date.")

@@ -9,6 +9,7 @@ from filelock import Timeout
 
 from footy_dagster.defs import partitions
 from footy_dagster.defs.instance import fail_abandoned_runs
+from footy_dagster.defs.resources import BUILD_JOB
 from footy_dagster.sources import inbox
 from footy_dagster.storage.freshness import digest
 from footy_dagster.storage.home import Home
@@ -22,7 +23,7 @@ def run_config(home: Home, **options: Any) -> dict[str, Any]:
     return {"resources": {"home": {"config": {"root": str(home.root), **options}}}}
 
 
-build_everything = dg.define_asset_job("build_everything", description="Builds whatever is out of date, and publishes.")
+build_everything = dg.define_asset_job(BUILD_JOB, description="Builds whatever is out of date, and publishes.")
 
 
 def _tidy_records(home: Home, instance: dg.DagsterInstance) -> None:

@@ -22,7 +22,8 @@ CONFIG = Path(__file__).with_name("dagster.yaml")
 NO_COMPUTE_LOGS = {
     "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 }
-SECONDS_TO_FIRST_STEP = 120
+LONGEST_SILENCE = 120  # seconds
+STEP_EVENTS = {dg.DagsterEventType.STEP_START, dg.DagsterEventType.STEP_SUCCESS, dg.DagsterEventType.STEP_FAILURE}
 OPEN = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 
 
@@ -84,11 +85,14 @@ def quick_records() -> Iterator[None]:
 def fail_abandoned_runs(instance: dg.DagsterInstance, *, lock_was_free: bool = False) -> None:
     """A killed run would keep its place in the queue for ever.
 
-    Call with the home's lock held. Steps only run under that lock, so an open run that has begun one is dead.
-    So is one that has long begun none, if nobody was waiting for the lock.
+    Call with the home's lock held. Steps only run under that lock, so an open run that is inside one is dead. Any
+    other may be waiting for the lock, or have just let it go, and is dead only if it has long been silent.
     """
     for record in instance.get_run_records(dg.RunsFilter(statuses=OPEN)):
-        run, overdue = record.dagster_run, time.time() - record.update_timestamp.timestamp() > SECONDS_TO_FIRST_STEP
-        steps = instance.get_records_for_run(run.run_id, of_type=dg.DagsterEventType.STEP_START, limit=1).records
-        if steps or (overdue and lock_was_free):
+        run = record.dagster_run
+        last = instance.get_records_for_run(run.run_id, of_type=STEP_EVENTS, limit=1, ascending=False).records
+        step = last[0].event_log_entry if last else None
+        silence = time.time() - (step.timestamp if step else record.update_timestamp.timestamp())
+        is_inside = step and step.dagster_event_type == dg.DagsterEventType.STEP_START
+        if is_inside or (silence > LONGEST_SILENCE and (step or lock_was_free)):
             instance.report_run_failed(run, "The run's process ended before the run did.")

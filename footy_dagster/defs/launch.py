@@ -10,6 +10,7 @@ import dagster as dg
 from footy_dagster.defs.automation import run_config
 from footy_dagster.defs.checks import BEATS_BASELINE
 from footy_dagster.defs.instance import open_instance, quick_records
+from footy_dagster.defs.resources import BUILD_JOB
 from footy_dagster.errors import FootyError
 from footy_dagster.storage.home import Home
 
@@ -43,7 +44,7 @@ def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str |
     with home.lock(), open_instance(home) as instance, quick_records():
         run_id = str(uuid.uuid4())
         instance.add_event_listener(run_id, _listener(progress))
-        result = defs.resolve_job_def("build_everything").execute_in_process(
+        result = defs.resolve_job_def(BUILD_JOB).execute_in_process(
             run_config=run_config(home, refit=refit, cluster=cluster) | QUIET,
             instance=instance,
             run_id=run_id,

@@ -13,12 +13,15 @@ from footy_dagster.storage.tables import Table
 
 def _job(part: str, parts: dg.PartitionsDefinition, tables: Sequence[Table]) -> dg.JobDefinition:
     assets = [asset for asset in ASSETS if any(key_of(table) in asset.keys for table in tables)]
+    name = f"assets_of_{part}"
 
     # The UI offers no partitions for a job of whole assets, so an op stands between.
     @dg.op(name=f"materialise_{part}", description=f"Runs {', '.join(asset.op.name for asset in assets)}.")
     def materialise(context: dg.OpExecutionContext, home: HomeResource) -> None:
         one = HomeResource(root=home.root, cluster=home.cluster, part=context.partition_key)
-        dg.materialize(assets, resources={"home": one}, instance=context.instance, tags={part: context.partition_key})
+        definitions = dg.Definitions(assets, jobs=[dg.define_asset_job(name)], resources={"home": one})
+        job = definitions.resolve_job_def(name)
+        job.execute_in_process(instance=context.instance, tags={part: context.partition_key})
 
     @dg.job(
         name=f"rebuild_{part}",

@@ -1,18 +1,22 @@
 """The home that a run builds in."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import dagster as dg
 from pydantic import Field
 
 from footy_dagster.defs.instance import fail_abandoned_runs, quick_records
 from footy_dagster.defs.partitions import partition_keys, update_partitions
+from footy_dagster.defs.specs import WAREHOUSE
 from footy_dagster.sources import inbox
+from footy_dagster.storage import warehouse
 from footy_dagster.storage.home import Home
 from footy_dagster.storage.models import Model
 from footy_dagster.storage.settings import Settings, read_settings
 from footy_dagster.storage.store import Store
+
+BUILD_JOB = "build_everything"
 
 
 class HomeResource(dg.ConfigurableResource):
@@ -50,6 +54,9 @@ class HomeResource(dg.ConfigurableResource):
                 raise dg.Failure(f"{self.root} has no season or tracked match named {self.part}.")
             if self.take_inbox and inbox.is_quiet(inbox.waiting(self.home)):
                 inbox.take(self.home)
-            yield self
+            run = context.run
+            publishes = run and (run.job_name == BUILD_JOB or WAREHOUSE in (run.asset_selection or ()))
+            with warehouse.started_early(self.home) if publishes else nullcontext():
+                yield self
             if context.instance:
                 update_partitions(self.home, context.instance)

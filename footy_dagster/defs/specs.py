@@ -12,6 +12,7 @@ SCHEMA = "dagster/column_schema"
 ADDED_FILES = dg.AssetKey(["files", "added"])
 SPREADSHEETS = dg.AssetKey(["files", "spreadsheets"])
 JUDGMENTS = dg.AssetKey(["files", "judgments"])
+WAREHOUSE = dg.AssetKey("warehouse")
 
 Deps = Sequence[Table | dg.AssetKey]
 

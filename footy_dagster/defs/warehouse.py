@@ -10,7 +10,7 @@ import duckdb
 from footy_dagster.defs import reporting
 from footy_dagster.defs.dbt_specs import UNIQUE_ID, dbt_specs
 from footy_dagster.defs.resources import HomeResource
-from footy_dagster.defs.specs import SCHEMA, stored_tables
+from footy_dagster.defs.specs import SCHEMA, WAREHOUSE, stored_tables
 from footy_dagster.defs.subjects import ASSETS
 from footy_dagster.storage import dbt, snapshots
 from footy_dagster.storage import warehouse as stored
@@ -19,7 +19,6 @@ from footy_dagster.storage.home import Home
 PROJECT = dbt.parsed(dbt.club_files(Home.at()))
 MANIFEST = PROJECT.manifest
 MODELS, TESTS = dbt_specs(PROJECT)
-WAREHOUSE = dg.AssetKey("warehouse")
 
 
 def _notes(connection: duckdb.DuckDBPyConnection, node: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from footy_dagster.storage.home import Home
 from footy_dagster.storage.store import PLACEHOLDER, replacing, sql_text
 
 RECORD_NAME = "record.json"
+DRAFT_NAME = "draft"
 # Raise it when a snapshot or its record changes its layout.
 LAYOUT = 2
 FAILED = ("error", "fail")
@@ -176,6 +177,7 @@ def _settle_club(draft: Path, theirs: Mapping[str, Any], results: dbt.Results, o
 @contextmanager
 def started_early(home: Home) -> Iterator[None]:
     """Lets dbt load, and the last snapshot be copied, while the Python assets are made. Hold the home's lock."""
+    follow_move(home)
     dbt.start_early(home)
     draft = _draft(home, _origin(home, published(home)))
     try:
@@ -183,6 +185,7 @@ def started_early(home: Home) -> Iterator[None]:
     finally:
         _draft.cache_clear()
         wait([draft])
+        shutil.rmtree(home.built / DRAFT_NAME, ignore_errors=True)
 
 
 def _origin(home: Home, last: Record) -> Path | None:
@@ -192,7 +195,7 @@ def _origin(home: Home, last: Record) -> Path | None:
 @lru_cache(maxsize=1)
 def _draft(home: Home, origin: Path | None) -> Future[Path]:
     def copy() -> Path:
-        draft = home.built / "draft" / snapshots.FILE_NAME
+        draft = home.built / DRAFT_NAME / snapshots.FILE_NAME
         shutil.rmtree(draft.parent, ignore_errors=True)
         draft.parent.mkdir(parents=True)
         if origin:

@@ -4,6 +4,7 @@ import socket
 
 import dagster as dg
 import pytest
+from dagster._core.execution.plan.objects import StepSuccessData
 
 from footy_dagster.defs import files
 from footy_dagster.defs.automation import new_files, nightly
@@ -60,9 +61,19 @@ def test_the_sensor_ends_a_run_that_was_killed_before_its_first_step(home, insta
     run = instance.add_run(dg.DagsterRun("build_everything"))
     instance.report_dagster_event(dg.DagsterEvent(event, "build_everything"), run.run_id)
     for patience, expected in ((60, status), (-2, "FAILURE")):
-        monkeypatch.setattr("footy_dagster.defs.instance.SECONDS_TO_FIRST_STEP", patience)
+        monkeypatch.setattr("footy_dagster.defs.instance.LONGEST_SILENCE", patience)
         tick(instance)
         assert instance.get_run_by_id(run.run_id).status.value == expected
+
+
+def test_a_run_that_has_just_let_go_of_the_lock_is_not_taken_for_one_killed_inside_a_step(home, instance):
+    runs = [instance.add_run(dg.DagsterRun("rebuild_match", status=dg.DagsterRunStatus.STARTED)) for _ in range(2)]
+    for run in runs:
+        instance.report_dagster_event(dg.DagsterEvent("STEP_START", run.job_name), run.run_id)
+    done = dg.DagsterEvent("STEP_SUCCESS", run.job_name, event_specific_data=StepSuccessData(duration_ms=1.0))
+    instance.report_dagster_event(done, runs[0].run_id)
+    tick(instance)
+    assert [instance.get_run_by_id(run.run_id).status.value for run in runs] == ["STARTED", "FAILURE"]
 
 
 def test_no_asset_waits_for_a_pool_that_a_killed_run_could_hold():
