@@ -104,7 +104,7 @@ def test_a_kill_and_a_full_disk_leave_the_warehouse_whole_and_the_next_build_fin
     lower_the_bar(demo_copy)
     shutil.rmtree(demo_copy.tables / ACTION_VALUES.name)
     build = start(demo_copy, "build")
-    next(line for line in build.stdout if "Rating" in line)
+    next(line for line in build.stdout if "action values" in line)
     build.send_signal(signal.SIGKILL)
     build.communicate()
     assert query(demo_copy, ELIGIBLE) == before
