@@ -30,7 +30,7 @@ select
     match_id, frame as time_bin, team_id, period, start_seconds, end_seconds,
     elapsed_before + start_seconds as elapsed_start,
     elapsed_before + end_seconds as elapsed_end,
-    if(at_home, 1, -1) * (home_goals - away_goals) as goal_difference,
+    if(at_home, 1, -1) * (home_goals - away_goals + coalesce(first_leg_lead, 0)) as goal_difference,
     pregame.pressure as pregame_pressure,
     if(at_home, home_pressure, away_pressure) as scoring_pressure,
     if(at_home, home_defending_pressure, away_defending_pressure) as defending_pressure,

@@ -12,7 +12,8 @@ create table periods as select 'm' as match_id, 1 as period, 0 as elapsed_before
 create table pregame_pressure as select 'm' as match_id, unnest(['home', 'away']) as team_id, 0.5 as pressure;
 create table win_probability as
 select 'm' as match_id, 1 as period, frame as start_seconds, frame + 1 as end_seconds, 0 as away_goals, *,
-    away_pressure as home_defending_pressure, home_pressure as away_defending_pressure
+    away_pressure as home_defending_pressure, home_pressure as away_defending_pressure,
+    null::integer as first_leg_lead
 from (values (0, 0, 0.3, 0.4), (1, 1, 0.4, 0.2), (2, 1, 0.02, 0.9))
     as bins(frame, home_goals, home_pressure, away_pressure)
 """

@@ -2,6 +2,8 @@
 
 in-game pressure   = max(0, rise in P(win)) + max(0, rise in P(draw)) if the team scored now
 defending pressure = max(0, fall in P(win)) + max(0, fall in P(draw)) if it conceded now
+
+In a second leg, the win and the draw are those on aggregate.
 """
 
 import math
@@ -86,28 +88,35 @@ def _results(
     return expected, spread
 
 
-def result_probabilities(posterior: Posterior, states: States) -> tuple[np.ndarray, np.ndarray]:
+def result_probabilities(
+    posterior: Posterior, states: States, head_start: np.ndarray | int = 0
+) -> tuple[np.ndarray, np.ndarray]:
     """The posterior mean and standard deviation of each of RESULTS' probability, as (rows, 3).
 
-    The result is that after 90 minutes or, once extra time has begun, after 120.
+    The result is that after 90 minutes or, once extra time has begun, after 120. The home team's `head_start`
+    counts towards the result, and leaves the rates of scoring as they are.
     """
     time_bin = states.time_bins.time_bin.to_numpy()
     features = states.features()
     features -= posterior.centre
     features /= posterior.scale
     weights_bin = np.where(time_bin < REGULATION_BINS, time_bin, EXTRA_TIME_WEIGHTS)
-    lead = states.lead[:, 0].astype(np.int64)
+    lead = states.lead[:, 0].astype(np.int64) + head_start
     return _results(features, posterior.mean, posterior.covariance, weights_bin, lead, bins_left(time_bin))
 
 
 def win_probabilities(posterior: Posterior, states: States) -> pd.DataFrame:
     """The rows of the table `win_probability`."""
     now, spread = result_probabilities(posterior, states)
-    columns = {"home_goals": states.goals[:, 0], "away_goals": states.goals[:, 1]}
+    columns: dict[str, np.ndarray | pd.Series] = {"home_goals": states.goals[:, 0], "away_goals": states.goals[:, 1]}
     for index, result in enumerate(RESULTS):
         columns |= {f"p_{result}": now[:, index], f"p_{result}_sd": spread[:, index]}
+    columns["first_leg_lead"] = first_leg_lead = states.first_leg_lead
+    head_start = first_leg_lead.to_numpy(np.int64, na_value=0)
+    if head_start.any():
+        now = result_probabilities(posterior, states, head_start)[0]
     for side, (scorer, conceder) in enumerate([("home", "away"), ("away", "home")]):
-        rise = result_probabilities(posterior, states.after_goal(side))[0] - now
+        rise = result_probabilities(posterior, states.after_goal(side), head_start)[0] - now
         columns[f"{scorer}_pressure"] = rise[:, WIN_AND_DRAW[scorer]].clip(min=0).sum(axis=1)
         columns[f"{conceder}_defending_pressure"] = (-rise[:, WIN_AND_DRAW[conceder]]).clip(min=0).sum(axis=1)
     rows = states.time_bins.assign(**columns).sort_values(["match_id", "time_bin"], ignore_index=True)

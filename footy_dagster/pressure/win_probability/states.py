@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from footy_dagster.pressure.win_probability.second_legs import FIRST_LEG_LEADS
 from footy_dagster.pressure.win_probability.time_bins import (
     ALL_BINS,
     REGULATION_BINS,
@@ -79,6 +80,11 @@ class States:
     def lead(self) -> np.ndarray:
         return self.goals - self.goals[:, ::-1]
 
+    @property
+    def first_leg_lead(self) -> pd.Series:
+        """The home team's, for each of `time_bins`. Missing unless the match is a second leg."""
+        return self.time_bins.match_id.map(self.matches.set_index("match_id").first_leg_lead.astype("Int32"))
+
     def features(self) -> np.ndarray:
         """(rows, sides, FEATURES), not yet standardised."""
         columns = self.other_features | {
@@ -102,17 +108,18 @@ class States:
 
 def read_matches(connection: duckdb.DuckDBPyConnection) -> pd.DataFrame:
     """The `matches` of States."""
-    matches = connection.sql("""
+    matches = connection.sql(f"""
         with scored as (
             select match_id, team_id, count(*) as goals from incidents semi join periods using (match_id, period)
             where kind in ('goal', 'own_goal') group by all
         )
         select
-            matches.match_id, competition, kickoff, home_team_id, away_team_id, home_goals, away_goals,
+            matches.match_id, competition, kickoff, home_team_id, away_team_id, home_goals, away_goals, first_leg_lead,
             coalesce(neutral, false) as neutral, coalesce(home.elo - away.elo, 0) as elo_difference,
             coalesce(home.importance - away.importance, 0) as importance_difference,
             (home_goals = coalesce(at_home.goals, 0) and away_goals = coalesce(visiting.goals, 0)) is true as whole
         from matches
+        left join ({FIRST_LEG_LEADS}) as legs on legs.match_id = matches.match_id
         left join pregame_features as home on home.match_id = matches.match_id and home.team_id = home_team_id
         left join pregame_features as away on away.match_id = matches.match_id and away.team_id = away_team_id
         left join scored as at_home on at_home.match_id = matches.match_id and at_home.team_id = home_team_id

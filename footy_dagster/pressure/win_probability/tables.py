@@ -10,7 +10,7 @@ WIN_PROBABILITY = Table(
     """match_id varchar, frame integer, period integer, start_seconds double, end_seconds double,
     minute double, home_goals integer, away_goals integer, p_home double, p_draw double, p_away double,
     p_home_sd double, p_draw_sd double, p_away_sd double, home_pressure double, away_pressure double,
-    home_defending_pressure double, away_defending_pressure double""",
+    home_defending_pressure double, away_defending_pressure double, first_leg_lead integer""",
 )
 
 WIN_PROBABILITY_WEIGHTS = Table(

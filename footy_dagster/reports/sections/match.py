@@ -133,7 +133,13 @@ def story(question: Question) -> Section:
         "Pressure is how much the match matters, times how much the next goal would change for the team. "
         "Cards sit on their team's side: the home team's at the bottom."
     ]
-    if pd.notna(match["stage"]) and match["stage"] != "group":
+    if pd.notna(lead := frames["first_leg_lead"].iloc[0]):
+        start = f"{match[SIDES[int(lead < 0)]]} began {counted(abs(lead), 'goal')} up" if lead else "began level"
+        notes.append(
+            f"This was a second leg, which {start}. Pressure goes by the aggregate score, "
+            "and the chance of each result is for this match alone."
+        )
+    elif pd.notna(match["stage"]) and match["stage"] != "group":
         notes.append("A draw here is a level score, whatever then settles the tie.")
     problems = reader.unlisted.select("data_problems", match_id=match["match_id"])["problem"]
     notes += [f"A problem in the data: {text}" for text in problems]

@@ -61,3 +61,6 @@ models:
       - name: away_defending_pressure
         data_type: double
         description: The fall in the away team's P(win) plus that in P(draw) if it conceded now, each at least 0.
+      - name: first_leg_lead
+        data_type: integer
+        description: In a second leg, the home team's lead from the first. The four pressures then go by the aggregate score. Null otherwise.

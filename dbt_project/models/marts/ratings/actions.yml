@@ -19,7 +19,7 @@ models:
       - { name: xt, data_type: float, description: "The expected threat that a pass, cross or dribble added, and 0 if it failed. Null for other actions." }
       - { name: threat_stopped, data_type: float, description: "For a defensive action, what the pass, shot or take-on that it cut out was expected to be worth, beyond its worth once it had failed, in goals. Null for other actions." }
       - { name: open_play, data_type: boolean, description: "False for a throw-in, goal kick, corner, free kick or penalty." }
-      - &game_state { name: game_state, data_type: varchar, description: "chasing if the team was behind when the frame began, protecting if it was ahead, and else level." }
+      - &game_state { name: game_state, data_type: varchar, description: "chasing if the team was behind when the frame began, protecting if it was ahead, and else level. A second leg goes by the aggregate score." }
       - { name: physical_pressure, data_type: float, description: "How closely opponents pressed the player, from 0 to 1. Null where the players' places are unknown." }
       - { name: regret, data_type: float, description: "The best option's value less the chosen one's, in goals. Null for an action without action_options." }
       - { name: decision_kind, data_type: varchar, description: "options if the decision was judged against action_options, and events if against what players usually do from that spot." }
@@ -36,7 +36,7 @@ models:
       - { name: period, data_type: integer, description: The period. }
       - { name: start_seconds, data_type: double, description: "When the frame starts, in seconds since the period began." }
       - { name: end_seconds, data_type: double, description: When it ends. }
-      - { name: goal_difference, data_type: integer, description: The team's goals less its opponent's. }
+      - { name: goal_difference, data_type: integer, description: "The team's goals less its opponent's, on aggregate in a second leg." }
       - { name: pregame_pressure, data_type: double, description: "The pressure on the team before kick-off, from 0.25 to 1." }
       - { name: in_game_pressure, data_type: double, description: "scoring_pressure, or defending_pressure if the team leads and that is larger." }
       - { name: defending_pressure, data_type: double, description: How much its chances of a win and a draw would fall if it conceded now. }

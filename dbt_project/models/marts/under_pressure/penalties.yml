@@ -9,7 +9,7 @@ models:
       - &player_id { name: player_id, data_type: varchar, description: The taker. }
       - { name: in_shoot_out, data_type: boolean, description: Whether it was in a shoot-out. }
       - { name: minute, data_type: float, description: "The match clock, or null in a shoot-out." }
-      - { name: goal_difference, data_type: integer, description: "His team's lead before the kick, in the match or in the shoot-out." }
+      - { name: goal_difference, data_type: integer, description: "His team's lead before the kick, in the match (on aggregate in a second leg) or in the shoot-out." }
       - { name: scored, data_type: boolean, description: Whether the kick itself went in. }
       - { name: pressure, data_type: double, description: "In play, the pressure on his team. In a shoot-out, its pre-game pressure times its chance of winning if he scores less that if he misses." }
       - { name: pressure_band, data_type: varchar, description: "low, normal or high: see band_limits." }

@@ -16,5 +16,6 @@ select
     home_pressure,
     away_pressure,
     home_defending_pressure,
-    away_defending_pressure
+    away_defending_pressure,
+    first_leg_lead
 from {{ source('built', 'win_probability') }}
