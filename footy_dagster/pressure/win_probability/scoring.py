@@ -9,7 +9,7 @@ from footy_dagster.pressure.win_probability.time_bins import bins_left
 
 BASELINES = {
     "score and time": ("constant",),
-    "Poisson with Elo and red cards": ("home", "elo_difference", "red_cards", "opponent_red_cards"),
+    "Poisson with Elo and red cards": ("constant", "home", "elo_difference", "red_cards", "opponent_red_cards"),
 }
 
 
@@ -33,7 +33,7 @@ def poisson_forecast(training: States, tested: States, features: tuple[str, ...]
 
     rows, left = inputs(training)
     scale = np.abs(rows).max(axis=0).clip(min=1).astype(float)
-    model = PoissonRegressor(alpha=1e-8, solver="newton-cholesky", tol=1e-8)
+    model = PoissonRegressor(alpha=1e-8, fit_intercept=False, solver="newton-cholesky", tol=1e-8)
     model.fit(rows / scale, training.goals_to_come.ravel() / left, sample_weight=left)
     rows, left = inputs(tested)
     home, away = (model.predict(rows / scale) * left).reshape(-1, 2).T
