@@ -59,7 +59,7 @@ def importance_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, teams: pd.
 def coach_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, scores: np.ndarray) -> None:
     """A last match is one after which the coach is never seen again in two or more remaining matches."""
     rows = fixtures.assign(score=scores).merge(matches[["match_id", "home_coach_id", "away_coach_id"]])
-    rows = rows[~rows["is_cup"]]
+    rows = rows[~rows["is_cup"] & rows["has_context"]]
     coach = rows["home_coach_id"].where(rows["is_home"], rows["away_coach_id"])
     spell = rows.groupby(["team_id", coach])
     last = spell.cumcount(ascending=False).eq(0) & (rows["matches_left"] > 2)

@@ -166,8 +166,8 @@ def _growth(spells: pd.DataFrame, controls: np.ndarray, pressures: np.ndarray) -
     rows = np.argsort(team, kind="stable")
     rows = rows[minutes[rows] > 0]
     rise = (measures.pressures(spells, "mean_") - measures.pressures(spells)) * minutes[:, None]
-    given = team, spells["match"].to_numpy(), minutes, controls, pressures, rise
-    sums = regress(*(values[rows] for values in given), ALLOWED)[0]
+    match = spells["match"].to_numpy()
+    sums = regress(team[rows], match[rows], minutes[rows], controls[rows], pressures[rows], rise[rows], ALLOWED)[0]
     information = sums["information"].sum(axis=0)[:, 0] + GROWTH_PRIOR
     return 1 + sums["product"].sum(axis=0).diagonal() / information
 

@@ -69,7 +69,7 @@ def _advi(design: Design, start: Start) -> tuple[np.ndarray, int, float]:
             # The path gradient of Roeder, Wu and Duvenaud (2017), whose noise fades near the posterior.
             pull = log_posterior_gradient(design, start, mean + sd * noise) + noise / sd
             gradient = np.array([pull, pull * noise * sd / 2])
-            normal = normal + LEARNING_RATE * gradient / max(1, np.linalg.norm(gradient) / LARGEST_GRADIENT)
+            normal = normal + LEARNING_RATE * gradient / np.maximum(1, np.linalg.norm(gradient) / LARGEST_GRADIENT)
             path.append([normal[0], np.exp(normal[1])])
         # The average of a round's steps is far steadier than its last step.
         rounds.append(np.mean(path, axis=0))
