@@ -12,6 +12,7 @@ from footy_dagster.defs.checks import BEATS_BASELINE
 from footy_dagster.defs.instance import open_instance, quick_records
 from footy_dagster.defs.resources import BUILD_JOB
 from footy_dagster.errors import FootyError
+from footy_dagster.storage import dbt
 from footy_dagster.storage.home import Home
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -38,6 +39,7 @@ def _listener(progress: Progress) -> Callable[[dg.EventLogEntry], None]:
 
 def build(home: Home, progress: Progress, *, refit: bool = False, cluster: str | None = None) -> list[str]:
     """Materialise what is out of date, and return a warning for each model that lost to its baseline."""
+    dbt.start_early(home)  # Sooner than the run would, while one core loads the definitions.
     from footy_dagster.defs.definitions import defs
 
     # The resource quickens the records too, but only after the run's plan is written.
