@@ -5,6 +5,7 @@ and show no more drift than chance would, nothing changes.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -129,7 +130,7 @@ def recalibrated(
     return corrected
 
 
-def _ratio_of_others(season: Season, tops: Floats, bottoms: Floats) -> Floats:
+def _ratio_of_others(season: Season, tops: Floats, bottoms: Floats, testable: Flags | bool = True) -> Floats:
     """For each match, the ratio of the other matches' sums, in a small season as far as a t-test tells it from zero."""
     bottom, matches = season.of_others(bottoms).clip(1e-9), season.of_others(1.0 * (bottoms > 0))
     ratio = season.of_others(tops) / bottom
@@ -137,18 +138,22 @@ def _ratio_of_others(season: Season, tops: Floats, bottoms: Floats) -> Floats:
     residuals += ratio**2 * season.of_others(bottoms**2)
     t_squared = (ratio * bottom) ** 2 / residuals.clip(1e-12) * (matches - 1) / matches.clip(1)
     share = _beyond_chance(t_squared, stdtrit((matches - 1).clip(1), SIGNIFICANCE / 2) ** 2)
-    return ratio * np.maximum(share, np.interp(matches, YARDSTICK_MATCHES, [0, 1]))
+    return ratio * np.maximum(share * testable, np.interp(matches, YARDSTICK_MATCHES, [0, 1]))
 
 
-def centred(season: Season, values: Floats, groups: Integers) -> Floats:
-    """Less their group's mean. Those that are NaN or in a group below zero stay as they are."""
+def centred(season: Season, values: Floats, groups: Integers, all_or_nothing: Sequence[int] = ()) -> Floats:
+    """Less their group's mean. Those that are NaN or in a group below zero stay as they are.
+
+    `all_or_nothing` groups wait for a large season: a few penalties that all went in would pass any t-test.
+    """
     rows = np.flatnonzero((groups >= 0) & ~np.isnan(values))
     group, weight = groups[rows], season.weight[rows]
     sums, counts = (
         season.totals(rows, group, group.max(initial=0) + 1, own) for own in (weight * values[rows], weight)
     )
     corrected = values.copy()
-    corrected[rows] -= _ratio_of_others(season, sums, counts)[season.match[rows], group]
+    testable = ~np.isin(np.arange(sums.shape[1]), all_or_nothing)
+    corrected[rows] -= _ratio_of_others(season, sums, counts, testable)[season.match[rows], group]
     return corrected
 
 

@@ -59,7 +59,9 @@ def corrected_values(actions: ActionArrays, predicted: Columns, match_ids: pa.Ch
     start = restarts.starts(actions)
     # Whether shots went in is luck or skill, which is never stretched.
     finishing = of_type(actions.type, SHOTS) * rated["execution"] * (rated["if_success"] - rated["if_failure"])
-    rest, nineties = drift.centred(season, rated["contribution"], start) - finishing, _nineties(actions, season)
+    direct_shots = [restarts.STARTS.index(name) for name in restarts.DIRECT_SHOTS]
+    rest = drift.centred(season, rated["contribution"], start, direct_shots) - finishing
+    nineties = _nineties(actions, season)
     for types, usual in USUAL_PER_90.items():
         typed = of_type(actions.type, types)
         shortfall = usual * nineties - np.bincount(season.match, typed * rest)
