@@ -7,8 +7,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from footy_dagster.actions.given import as_table
-from footy_dagster.actions.plain import plain_actions
+from footy_dagster.actions.given import as_table, checked
 from footy_dagster.ratings import folds
 from footy_dagster.ratings.rater import Rater
 from footy_dagster.storage.models import REFERENCE
@@ -70,7 +69,7 @@ def rate(
     player had, and xG sees who stood in the way. It adds physical_pressure, regret, decision_kind and event_decision.
     """
     table = as_table(actions)
-    rows = plain_actions(table)
+    rows = checked(table)
     seasons = table.reindex(columns=["competition", "season"]).astype("string").reset_index(drop=True).loc[rows.index]
     rated = [pd.DataFrame(columns=list(COLUMNS))]
     with duckdb.connect() as connection:

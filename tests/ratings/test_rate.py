@@ -78,6 +78,42 @@ def test_socceractions_spadl_is_rated_whichever_way_the_away_team_attacks(away_a
     pd.testing.assert_frame_equal(rate(spadl), rate(ACTIONS))
 
 
+def test_socceractions_constant_results_are_told_from_who_has_the_ball_next():
+    play = [
+        ("clearance", "a", "success", "fail"),
+        ("interception", "b", "success", "success"),
+        ("tackle", "a", "fail", "fail"),
+        ("shot", "b", "fail", "fail"),
+        ("keeper_save", "a", "fail", "success"),
+        ("clearance", "a", "success", "success"),
+        ("foul", "b", "fail", "fail"),
+        ("interception", "b", "success", "fail"),
+        ("shot", "a", "success", "success"),
+        ("keeper_save", "b", "fail", "fail"),
+    ]
+    spadl = pd.DataFrame(play, columns=["type_name", "team_id", "result_name", "wanted"])
+    spadl = spadl.assign(period_id=1, time_seconds=spadl.index, original_event_id="e", start_x=50, end_x=50)[::-1]
+    assert as_table(spadl)["result"].tolist() == spadl["wanted"].tolist()
+    spadl.loc[5, "result_name"] = "fail"
+    assert as_table(spadl)["result"][[0, 5]].tolist() == ["success", "fail"]
+
+
+def test_matches_are_told_apart_by_the_index_too_and_never_rated_as_one():
+    both = pd.concat([ACTIONS, ACTIONS.assign(match_id="other", team_id=ACTIONS["team_id"] + "2")])
+    indexed = both.set_index(["match_id", "action_id"])
+    pd.testing.assert_frame_equal(rate(indexed), rate(both).set_axis(indexed.index))
+    with pytest.raises(FootyError, match="by 4 teams"):
+        rate(both.drop(columns="match_id"))
+
+
+@pytest.mark.parametrize(("kind", "x", "result"), [("shot_penalty", 94, "success"), ("shot_freekick", 84, "fail")])
+def test_a_few_set_shots_that_all_went_one_way_keep_their_worth(kind, x, result):
+    shot = table(move(kind, (x, 34), (105, 36), result))
+    matches = [shot.assign(match_id=f"m{number}") for number in range(6)]
+    alone = [rate(match)["contribution"].item() for match in matches]
+    assert rate(pd.concat(matches))["contribution"].tolist() == pytest.approx(alone, abs=1e-3)
+
+
 def test_a_kloppy_dataset_gets_a_row_for_each_event_in_any_coordinates():
     files = Path(kloppy.__file__).parent / "tests" / "files"
     dataset = statsbomb.load(files / "statsbomb_event.json", files / "statsbomb_lineup.json", coordinates="statsbomb")

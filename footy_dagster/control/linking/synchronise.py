@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from footy_dagster.actions.given import as_table
-from footy_dagster.actions.plain import plain_actions
+from footy_dagster.actions.given import as_table, checked
 from footy_dagster.control.linking.actions import find_frames
 from footy_dagster.control.linking.alignment import WINDOW_SECONDS
 from footy_dagster.control.motion.tracks import Tracks
@@ -41,7 +40,7 @@ def synchronise(actions: "pd.DataFrame | EventDataset", tracking: "pd.DataFrame 
     The ball is the player_id "ball". A confidence under 0.5 is doubtful, and what is not tracked has no frame.
     """
     table = as_table(actions)
-    rows = plain_actions(table if "result" in table else table.assign(result="success"))
+    rows = checked(table if "result" in table else table.assign(result="success"))
     found = [pd.DataFrame(columns=list(COLUMNS))]
     for match in synchronised_matches(rows, tracking):
         given = pd.Series(match.given_frames, match.tracks.frame)
@@ -94,8 +93,6 @@ def _in_order_of_play(actions: pd.DataFrame) -> pd.DataFrame:
 def _possible_sides(actions: pd.DataFrame, tracks: Tracks) -> list[np.ndarray]:
     """1 where the tracked home team acts. Both ways round if no player or team has the same id in the tracking."""
     squad, teams = tracks.squad, actions["team_id"].unique()
-    if len(teams) > 2:
-        raise FootyError(f"The actions of one match are by {len(teams)} teams. Give each match its match_id.")
     side = np.where(actions["team_id"] == teams[0], 1, -1)
     agreement = 0
     for name, ids in (("player_id", squad.player_id), ("team_id", squad.team_id)):
