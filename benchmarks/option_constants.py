@@ -131,13 +131,13 @@ def main(home):
     passes = tracked_passes(store)
     receivers = passes.receivers()
     rows = np.flatnonzero(np.isin(passes.scene, passes.scene[receivers]))
-    terms, offside = only(physical.choice_terms(passes.features), rows), passes.offside[rows] * physical.OFFSIDE_CHOICE
+    terms, offside = only(physical.choice_terms(passes.lanes), rows), passes.offside[rows] * physical.OFFSIDE_CHOICE
     constants["choice"] = fit_weights(terms, np.isin(rows, receivers), RIDGE, offside, passes.scene[rows])
     write(constants)
 
     aimed = passes.aimed_at(physical.p_receiver(passes))
     aimed = aimed[~passes.offside[aimed]]
-    terms, known = physical.success_terms(passes.features), physical.reach_odds(passes)
+    terms, known = physical.success_terms(passes.lanes), physical.reach_odds(passes)
     constants["success"] = fit_weights(only(terms, aimed), passes.succeeded[aimed], RIDGE, known[aimed])
     write(constants)
     print(f"{len(view):,} sights of goal, {len(aimed):,} passes and {len(receivers):,} receivers")

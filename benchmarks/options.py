@@ -54,7 +54,7 @@ order by match_id, action_id"""
 def show(title, rows, held_out, figures):
     both = {"all matches": rows, "fold 0": rows[held_out]}
     table = pd.DataFrame({f"{name} ({len(own):,})": figures(own) for name, own in both.items()})
-    print(f"\n{title}\n{table.round(3).to_string()}")
+    print(f"\n{title}\n{table.round(4).to_string()}")
 
 
 def aucs(*names):
@@ -63,23 +63,27 @@ def aucs(*names):
 
 def accuracy(home, scenes, raters, models):
     held_out = scenes.rows[option_fold(scenes) == 0]
-    shots = pd.concat(metrics.shot_predictions(scenes, raters, models))
+    shots = metrics.shot_predictions(scenes, raters, models)
     show("xG, AUC", shots, shots.index.isin(held_out), aucs("own", "physical", "events"))
     show("xG, means", shots, shots.index.isin(held_out), pd.DataFrame.mean)
     if files := [str(file) for file in raw_files(home) if statsbomb.kind_of(file) == "events"]:
         theirs = duckdb.sql(THEIR_XG, params=[files]).df().rename(columns={"goal": "happened"})
         is_held_out = theirs["match_id"].map(match_key).isin(scenes.actions.match_key[held_out])
         show("StatsBomb's own xG, AUC", theirs, is_held_out, aucs("xg"))
-    if not (found := list(metrics.pass_predictions(scenes, models))):
+    if (passes := metrics.pass_predictions(scenes, models)).empty:
         return
-    passes = pd.concat(found)
-    for target in ("aimed_at", "best_in_line"):
-        rows = passes[passes[target]]
-        show(f"Pass success, {target}, AUC", rows, rows.index.isin(held_out), aucs("own", "unplayed", "physical"))
-    rows = passes.loc[passes["received"], ["likeliest", "physically_likeliest", "nearest", "aimed_at", "best_in_line"]]
+    in_line, with_yardsticks = passes["best_in_line"], passes.columns.intersection(["as_struck", "recorded_end"])
+    for title, rows in (
+        ("rated passes", passes[passes["aimed_at"]]),
+        ("best in line", passes[in_line]),
+        ("best in line, and within 20 degrees", passes[in_line & (passes["radians_off"] < np.radians(20))]),
+    ):
+        figures = aucs("own", "unplayed", "physical", *with_yardsticks)
+        show(f"Pass success, {title}, AUC", rows, rows.index.isin(held_out), figures)
+    rows = passes.loc[passes["received"], ["likeliest", "physically_likeliest", "nearest"]]
     show("The receiver of a completed pass that ended in view", rows, rows.index.isin(held_out), pd.DataFrame.mean)
-    ends = metrics.recorded_end_predictions(scenes)
-    show("Pass success with recorded ends, AUC", ends, ends.index.isin(held_out), aucs("own"))
+    rows = passes[passes["aimed_at"] & passes["known"]]
+    print(f"\nRated passes that name the teammate who waited for them\n{rows.groupby('happened')['meant'].mean()}")
 
 
 def repeats(judged, random):

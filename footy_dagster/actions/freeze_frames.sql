@@ -3,7 +3,8 @@
 create table freeze_frames as
 with paired as (
     select distinct on (actions.match_id, action_id)
-        actions.match_id, action_id, event_id, actions.start_x, actions.start_y, height, x, y, teammate, keeper
+        actions.match_id, action_id, event_id, actions.start_x, actions.start_y, x, y, teammate, keeper,
+        height, foot, strike, held_seconds, meant_x, meant_y, earlier_id, earlier_seconds, earlier_is_turned
     from actions
     join (from framed_events where len(x) > 0 or event_id in (select event_id from recorded_frames)) as framed
         on framed.match_id = actions.match_id and framed.period = actions.period and framed.team_id = actions.team_id
@@ -31,7 +32,7 @@ shots as (
 -- A duel's frame is often turned to the other team's side, and a few frames show the wrong moment.
 three_sixty as (
     select
-        match_id, action_id, height, frames.*,
+        match_id, action_id, frames.*,
         list_position(actor, true) as own,
         abs(frames.x[own] - start_x) + abs(frames.y[own] - start_y) as off,
         abs(105 - frames.x[own] - start_x) + abs(68 - frames.y[own] - start_y) as off_if_turned,
@@ -39,20 +40,39 @@ three_sixty as (
     from paired
     join recorded_frames as frames using (event_id)
     where coalesce(len(paired.x), 0) = 0
+),
+
+pictures as (
+    select
+        match_id, action_id, source, [back, 105, 105, back] as area_x, [low, low, high, high] as area_y,
+        xs as x, ys as y, teammate, keeper, actor
+    from shots
+    union all
+    select
+        match_id, action_id, 'three_sixty',
+        [if(turned, 105 - metres, metres) for metres in area_x],
+        [if(turned, 68 - metres, metres) for metres in area_y],
+        [if(turned, 105 - metres, metres) for metres in x],
+        [if(turned, 68 - metres, metres) for metres in y],
+        teammate, keeper, actor
+    from three_sixty
+    where least(off, off_if_turned) < 8 and teammate[own]
+),
+
+-- After five seconds nobody can be told by his place.
+earlier as (
+    select
+        match_id, action_id, earlier_seconds,
+        [if(earlier_is_turned, 105 - metres, metres) for metres in frames.x] as earlier_x,
+        [if(earlier_is_turned, 68 - metres, metres) for metres in frames.y] as earlier_y,
+        [own != earlier_is_turned for own in frames.teammate] as earlier_teammate
+    from paired
+    join recorded_frames as frames on frames.event_id = earlier_id
+    where earlier_seconds <= 5
 )
 
-select
-    match_id, action_id, source, [back, 105, 105, back] as area_x, [low, low, high, high] as area_y,
-    xs as x, ys as y, teammate, keeper, actor, null as height
-from shots
-union all
-select
-    match_id, action_id, 'three_sixty',
-    [if(turned, 105 - metres, metres) for metres in area_x],
-    [if(turned, 68 - metres, metres) for metres in area_y],
-    [if(turned, 105 - metres, metres) for metres in x],
-    [if(turned, 68 - metres, metres) for metres in y],
-    teammate, keeper, actor, height
-from three_sixty
-where least(off, off_if_turned) < 8 and teammate[own]
+select pictures.*, height, foot, strike, held_seconds, meant_x, meant_y, earlier.* exclude (match_id, action_id)
+from pictures
+join paired using (match_id, action_id)
+left join earlier using (match_id, action_id)
 order by match_id, action_id;

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from footy_dagster.actions.tables import ACTIONS
+from footy_dagster.actions.tables import ACTION_DETAILS, ACTIONS
 from footy_dagster.storage.tables import Table
 
 # As ACTIONS, but without the dribbles that fill gaps, and `play_order` only has to sort a period's rows.
@@ -54,5 +54,6 @@ FRAMED_EVENTS = Table(
     "framed_events",
     "The events that may have a recorded frame, and the other players around each shot.",
     f"""match_id varchar, event_id varchar, period integer, seconds double, team_id varchar, player_id varchar,
-    kind varchar, start_x float, start_y float, height varchar, {_PLAYERS}""",
+    kind varchar, start_x float, start_y float, {ACTION_DETAILS}, {_PLAYERS},
+    earlier_id varchar, earlier_seconds float, earlier_is_turned boolean""",
 )

@@ -63,11 +63,17 @@ SHOOT_OUT_KICKS = Table(
     "match_id varchar, kick integer, team_id varchar, player_id varchar, scored boolean",
 )
 
+# What a provider of frames says of the action, beyond SPADL. `height` is a pass's: ground, low or high. `foot` is left
+# or right, and `strike` a shot's technique. `held_seconds` are those that the player had the ball for. `meant_x` and
+# `meant_y` are where the teammate waited for a pass, which is known only afterwards.
+ACTION_DETAILS = "height varchar, foot varchar, strike varchar, held_seconds float, meant_x float, meant_y float"
+# The `earlier` lists are the 360 frame of `earlier_seconds` before, seen from the same side.
 FREEZE_FRAMES = Table(
     "freeze_frames",
     "The players in the picture at each action that has a 360 frame, or a shot's own.",
-    """match_id varchar, action_id integer, source varchar, area_x float[], area_y float[], x float[], y float[],
-    teammate boolean[], keeper boolean[], actor boolean[], height varchar""",
+    f"""match_id varchar, action_id integer, source varchar, area_x float[], area_y float[], x float[], y float[],
+    teammate boolean[], keeper boolean[], actor boolean[], {ACTION_DETAILS},
+    earlier_seconds float, earlier_x float[], earlier_y float[], earlier_teammate boolean[]""",
 )
 
 ASSEMBLED = [MATCHES, PERIODS, APPEARANCES, INCIDENTS, SHOOT_OUT_KICKS, ACTIONS, FREEZE_FRAMES]

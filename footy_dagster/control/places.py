@@ -1,7 +1,9 @@
 """Where the players were at each action: from 360 frames, shots' freeze frames and linked tracking."""
 
 from dataclasses import dataclass
+from functools import cache
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,29 +12,36 @@ import pyarrow.compute as pc
 from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.control.linking.alignment import LEAST_CONFIDENCE
 from footy_dagster.control.motion.tracks import Tracks
+from footy_dagster.control.tables import PLACES
 
 MOST_PLAYERS = 24
-HEIGHTS = ("ground", "low", "high")
+HEIGHTS, FEET = ("ground", "low", "high"), ("left", "right")
+STRIKES = ("volley", "half_volley", "lob", "overhead_kick", "backheel", "diving_header")
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
-def _padded(table: pa.Table, columns: list[str], width: int, fill: float | bool) -> np.ndarray:
+def padded(table: pa.Table, columns: list[str], width: int, fill: float | bool) -> np.ndarray:
     """Columns of lists as one array, (rows, width, columns)."""
-    padded = np.full((len(table), width, len(columns)), fill, bool if isinstance(fill, bool) else np.float32)
+    array = np.full((len(table), width, len(columns)), fill, bool if isinstance(fill, bool) else np.float32)
     for index, name in enumerate(columns):
         lists = table[name].combine_chunks()
         rows = pc.list_parent_indices(lists).to_numpy()
         slots, values = np.arange(len(rows)) - np.searchsorted(rows, rows), pc.fill_null(lists.flatten(), fill)
         fits = slots < width
-        padded[rows[fits], slots[fits], index] = values.to_numpy(zero_copy_only=False)[fits]
-    return padded
+        array[rows[fits], slots[fits], index] = values.to_numpy(zero_copy_only=False)[fits]
+    return array
+
+
+@cache
+def _no_places() -> pa.Table:
+    return duckdb.connect().sql(PLACES.empty_query).to_arrow_table()
 
 
 @dataclass(frozen=True)
 class Places:
     """Rows of PLACES as arrays, (actions, players or corners, ...), padded with NaN. An unknown velocity is zero.
 
-    `height` is the pass's among HEIGHTS, or -1.
+    `height`, `foot` and `strike` count among HEIGHTS, FEET and STRIKES, and are -1 for anything else.
     """
 
     positions: np.ndarray
@@ -41,22 +50,37 @@ class Places:
     keeper: np.ndarray
     actor: np.ndarray
     area: np.ndarray
-    height: np.ndarray
     is_360: np.ndarray
+    runs: np.ndarray
+    run_seconds: np.ndarray
+    held_seconds: np.ndarray
+    meant_for: np.ndarray
+    height: np.ndarray
+    foot: np.ndarray
+    strike: np.ndarray
 
     @classmethod
     def of(cls, rows: pa.Table) -> "Places":
+        """Columns that are left out are null."""
+        rows = pa.concat_tables([rows, _no_places()], promote_options="permissive")
         corners = pc.max(pc.list_value_length(rows["area_x"])).as_py() or 1
-        teammate, keeper, actor = _padded(rows, ["teammate", "keeper", "actor"], MOST_PLAYERS, False).transpose(2, 0, 1)
+        teammate, keeper, actor = padded(rows, ["teammate", "keeper", "actor"], MOST_PLAYERS, False).transpose(2, 0, 1)
         return cls(
-            _padded(rows, ["x", "y"], MOST_PLAYERS, np.nan),
-            np.nan_to_num(_padded(rows, ["vx", "vy"], MOST_PLAYERS, np.nan)),
+            padded(rows, ["x", "y"], MOST_PLAYERS, np.nan),
+            np.nan_to_num(padded(rows, ["vx", "vy"], MOST_PLAYERS, np.nan)),
             teammate,
             keeper,
             actor,
-            _padded(rows, ["area_x", "area_y"], corners, np.nan),
-            pc.fill_null(pc.index_in(rows["height"], pa.array(HEIGHTS)), -1).to_numpy(),
+            padded(rows, ["area_x", "area_y"], corners, np.nan),
             pc.equal(rows["source"], "three_sixty").to_numpy(),
+            padded(rows, ["run_x", "run_y"], MOST_PLAYERS, np.nan),
+            rows["run_seconds"].to_numpy(),
+            rows["held_seconds"].to_numpy(),
+            np.column_stack([rows["meant_x"], rows["meant_y"]]),
+            *(
+                pc.fill_null(pc.index_in(rows[name], pa.array(words)), -1).to_numpy()
+                for name, words in (("height", HEIGHTS), ("foot", FEET), ("strike", STRIKES))
+            ),
         )
 
     def __len__(self) -> int:
@@ -86,9 +110,11 @@ class Places:
         turn = np.sign((first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]).sum(axis=1, keepdims=True))
         on_a_line = (np.maximum(first, second) < 0.5) | (np.minimum(first, second) > np.subtract(STANDARD_PITCH, 0.5))
         inward = np.stack([-edge[..., 1], edge[..., 0]], axis=-1) * (turn / length.clip(1e-6))[..., None]
-        metres = points @ inward.swapaxes(1, 2) - (first * inward).sum(axis=-1)[:, None]
         hides = (length > 0.1) & ~on_a_line.any(axis=-1)
-        depth = np.where(hides[:, None], metres, STANDARD_PITCH[0]).min(axis=-1)
+        # (actions, edges, points), as a minimum over a short last axis is slow.
+        metres = (inward * hides[..., None]) @ np.swapaxes(points, -1, -2).astype(np.float32)
+        metres -= np.where(hides, (first * inward).sum(axis=-1), -STANDARD_PITCH[0])[..., None]
+        depth = metres.min(axis=1)
         return np.where(np.abs(turn) == 1, depth, -STANDARD_PITCH[0])
 
 
@@ -126,7 +152,6 @@ def tracked_places(tracks: Tracks, links: pd.DataFrame, side: np.ndarray) -> pa.
             "match_id": pa.array(links["match_id"][shown], pa.string()),
             "action_id": links["action_id"][shown].to_numpy(),
             "source": pa.repeat("tracking", len(areas)),
-            "height": pa.nulls(len(areas), pa.string()),
             "area_x": pa.array([area[:, 0] for area in areas], pa.list_(pa.float64())),
             "area_y": pa.array([area[:, 1] for area in areas], pa.list_(pa.float64())),
             **{name: pa.ListArray.from_arrays(offsets, values) for name, values in players.items()},

@@ -4,6 +4,7 @@ Positions are metres from the bottom left of the match's real pitch, and `second
 start. A track is one column of a match's arrays: a player, or a run of sightings of unidentified ones.
 """
 
+from footy_dagster.actions.tables import ACTION_DETAILS
 from footy_dagster.storage.tables import Table, metrics_table, problems_table
 
 TRACKED_MATCHES = Table(
@@ -137,13 +138,13 @@ ACTION_LINKS = Table(
 # The acting team attacks to the right on 105 x 68. `source` is three_sixty, shot or tracking. `area_x` and `area_y` are
 # the corners of the picture, outside which nothing is known. The other lists have an entry for each player in it, and
 # only tracking gives velocities and ids. A match is a part, but a season's matches with shots' frames alone share one.
-# `height` is a pass's, where the provider gives it: ground, low or high.
+# `run_x` and `run_y` are the metres that each player has moved in the `run_seconds` since an earlier 360 frame.
 PLACES = Table(
     "places",
     "Where the players were at each action, as far as a camera saw them.",
-    """match_id varchar, action_id integer, source varchar, area_x float[], area_y float[], x float[], y float[],
+    f"""match_id varchar, action_id integer, source varchar, area_x float[], area_y float[], x float[], y float[],
     vx float[], vy float[], teammate boolean[], keeper boolean[], actor boolean[], tracked_ids varchar[],
-    height varchar""",
+    run_seconds float, run_x float[], run_y float[], {ACTION_DETAILS}""",
 )
 
 LINK_PROBLEMS = problems_table("link")

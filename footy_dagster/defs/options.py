@@ -22,7 +22,7 @@ from footy_dagster.defs.staleness import HELD, unless_fresh
 from footy_dagster.estimates import nerve
 from footy_dagster.estimates.tables import NERVE_OR_MARKING
 from footy_dagster.pressure.tables import ACTION_TIME_BINS, TIME_BIN_PRESSURE
-from footy_dagster.ratings.options.tables import ACTION_OPTIONS, OPTION_METRICS, PLACED_VALUES
+from footy_dagster.ratings.options.tables import ACTION_OPTIONS, OPTION_CALIBRATION, OPTION_METRICS, PLACED_VALUES
 from footy_dagster.ratings.tables import ACTION_VALUES
 from footy_dagster.storage.freshness import input_digest
 from footy_dagster.storage.models import RECORD_FILE, REFIT_SHARE
@@ -45,6 +45,12 @@ order by match_id, action_id, source != 'shot', len(x) desc, source"""
 def _rows(query: str, *parameters: object) -> pa.Table:
     with cursor() as connection:
         return connection.sql(query, params=parameters).to_arrow_table()
+
+
+def _framed_places(frames: str, matches: list[str]) -> pa.Table:
+    from footy_dagster.control.frame_runs import with_runs
+
+    return with_runs(_rows(f"from ({frames}) where match_id in (select unnest(?))", matches))
 
 
 def _tracked_places(store: Store, tracked_id: str, match_id: str) -> pa.Table:
@@ -92,7 +98,7 @@ def places(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 
     for part in Parts(context, home, states):
         query = store.query(FREEZE_FRAMES, [seasons.get(part, "")])
-        found = [_rows(f"from ({query}) where match_id in (select unnest(?))", list(states[part]))]
+        found = [_framed_places(query, list(states[part]))]
         found += [_tracked_places(store, tracked_id, part) for tracked_id in sorted(trackings.get(part, []))]
         with cursor() as connection:
             connection.register("found", pa.concat_tables(found, promote_options="permissive"))
@@ -198,7 +204,7 @@ def option_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
 
 @dg.multi_asset(
-    specs=table_specs(OPTION_METRICS, deps=[PLACES, ACTIONS, *MODELS, shipped(MODEL)]),
+    specs=table_specs(OPTION_METRICS, OPTION_CALIBRATION, deps=[PLACES, ACTIONS, *MODELS, shipped(MODEL)]),
     code_version="1",
     op_tags=HELD,
     group_name="options",
@@ -208,16 +214,17 @@ def option_metrics(context: dg.AssetExecutionContext, home: HomeResource) -> Non
     """Scores the models of options, each on matches that it did not train on."""
     matches, own = _sample(home.store), home.model(MODEL)
     for _ in when_outgrown(context, home, matches):
-        metrics = pd.DataFrame()
+        metrics = calibration = pd.DataFrame()
         if matches:
             from footy_dagster.ratings.folds import load_folds
             from footy_dagster.ratings.options.metrics import evaluate
             from footy_dagster.ratings.options.models import load_models
 
             raters = load_folds(home.model("ratings").folder)
-            metrics = evaluate(scenes_of(home.store, matches), raters, load_models(own.folder))
+            metrics, calibration = evaluate(scenes_of(home.store, matches), raters, load_models(own.folder))
         trained_on = "physical models, with constants fitted on open data" if own.is_reference else own.trained_on
         home.store.write(OPTION_METRICS, metrics.assign(trained_on=trained_on))
+        home.store.write(OPTION_CALIBRATION, calibration)
 
 
 PASSES_READ = [ACTION_OPTIONS, PLACED_VALUES, ACTIONS, ACTION_VALUES, ACTION_TIME_BINS, TIME_BIN_PRESSURE]

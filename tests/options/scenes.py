@@ -16,8 +16,9 @@ WHOLE_PITCH = (0, 105, 105, 0), (0, 0, 68, 68)
 
 def frame(ball, teammates, opponents, keeper=(103, 34), area=WHOLE_PITCH, **keys):
     players = [ball, *teammates, *opponents, *([keeper] if keeper else [])]
-    return keys | {
+    return {
         "source": "tracking",
+        **keys,
         **dict(zip(("area_x", "area_y"), area, strict=True)),
         **dict(zip("xy", zip(*players, strict=True), strict=True)),
         "teammate": [slot <= len(teammates) for slot in range(len(players))],

@@ -101,6 +101,25 @@ def test_defenders_in_the_way_lower_xg_and_an_empty_goal_raises_it():
     assert empty > usual > blocked
 
 
+def test_a_360_keeper_is_believed_only_where_he_has_come_out_to_the_ball():
+    def values(keeper):
+        options = judged((92, 40), (93, 30), [(92, 30)], [(85, 40)], keeper=keeper, source="three_sixty")[1]
+        return options.set_index("kind")["value"]
+
+    at_home, misplaced, drawn = values((103.5, 34)), values((104, 20)), values((98, 42))
+    assert drawn["pass"] > 1.1 * at_home["pass"]
+    assert misplaced["pass"] == pytest.approx(at_home["pass"], rel=0.03)
+    assert drawn["shot"] <= misplaced["shot"] == at_home["shot"]
+
+
+def test_a_first_time_ball_makes_a_worse_shot_and_a_teammate_at_his_elbow_is_no_option():
+    set_up, first_time = (
+        judged((92, 34), (85, 34), [(85, 34), (92, 36)], [(80, 40)], held_seconds=seconds)[1] for seconds in (1, 0)
+    )
+    assert passes_to(set_up) == {(85, 34)}
+    assert first_time.query("kind == 'shot'")["p_success"].item() < set_up.query("kind == 'shot'")["p_success"].item()
+
+
 def test_rate_takes_tracking_and_keeps_the_rows(shared_data):
     folder = shared_data / "idsse" / "twenty-minutes"
     actions = pd.read_csv(folder / "actions.csv").sample(frac=1, random_state=0)

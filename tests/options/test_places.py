@@ -3,6 +3,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from footy_dagster.control.frame_runs import match_players
 from footy_dagster.control.places import Places, tracked_places
 from footy_dagster.control.tables import PLACES
 from footy_dagster.defs.options import places
@@ -51,6 +52,37 @@ def test_360_frames_and_a_shots_own_reach_their_actions_in_metres(tmp_path):
     assert list(zip(kick_off.area_x, kick_off.area_y, strict=True))[:3] == [(17.5, 68), (87.5, 68), (70, 0)]
     assert (list(shot.x), list(shot.keeper), list(shot.actor)) == (pytest.approx([105, 90], 0.01), [1, 0], [0, 1])
     assert club.problems == []
+
+
+def test_a_receipts_frame_shows_who_has_run_and_a_failed_ones_whom_it_was_for(tmp_path):
+    files = writers.statsbomb()
+    events = files["events/7298.json"]
+    own = [event for event in events if event["type"]["name"] == "Pass"][1]
+    own["pass"] |= {"aerial_won": True, "body_part": None, "outcome": {"name": "Incomplete"}}
+    at, (x, y) = events.index(own), own["location"]
+    earlier = f"{(pd.Timestamp(own['timestamp']) - pd.Timedelta(seconds=0.5)):%H:%M:%S.%f}"
+
+    def beside(name, kind, **changes):
+        return {key: own[key] for key in own if key != "pass"} | {"id": name, "type": {"name": kind}} | changes
+
+    receipt = beside("receipt", "Ball Receipt*", timestamp=earlier)
+    carry = beside("carry", "Carry", timestamp=earlier, duration=0.5)
+    events[at : at + 1] = [receipt, carry, own, beside("waiting", "Ball Receipt*", location=[80, 20])]
+    for index, event in enumerate(events):
+        event["index"] = index
+    frames = [frame(receipt, [x, y], [8, 8], [40, 60]), frame(own, [x, y], [100, 70], [42, 60])]
+    club = Club(tmp_path).add(files | {"three-sixty/7298.json": frames})
+    (row,) = stored(club).itertuples()
+    assert (row.run_seconds, row.held_seconds, row.meant_x, row.meant_y) == (0.5, 0.5, 70, 51)
+    np.testing.assert_allclose(np.ma.filled(row.run_x, np.nan), [0, np.nan, 1.75])
+    assert club.column(f"select body_part from actions where action_id = {row.action_id}") == ["head"]
+
+
+def test_a_line_of_players_that_steps_up_is_not_taken_for_each_other():
+    before = np.array([[0, 4, 8, 12, 5j, np.nan]], np.complex64)
+    now, is_ours = before + 3, np.arange(6) == 4
+    runs = match_players(now[:, ::-1], before, (is_ours[::-1, None] == is_ours)[None], np.ones(1))
+    np.testing.assert_allclose(runs[0], [np.nan, 3, 3, 3, 3, 3])
 
 
 def test_frames_without_their_events_and_cut_off_ones_are_named(tmp_path):

@@ -54,6 +54,8 @@ sources:
         description: What pressure does to the options, the choice and the execution of passes, before and after allowing for places.
       - name: option_metrics
         description: Held-out figures of the option models, each beside a baseline.
+      - name: option_calibration
+        description: Held-out predictions of the option models against what happened, in bins.
       - name: shots_faced
         description: Each shot on target, with its post-shot xG and the keeper who faced it.
       - name: eligibility

@@ -35,11 +35,15 @@ FULL_CONTEST, TAKE_ONS_WON = 0.5, 0.5
 OPENING_KEPT = 0.5
 # A pass that events value above this mostly found a free man. A marked one does not get the excess.
 BIG_CHANCE = 0.1
+# A teammate this near has no chance that the player lacks, though events value any pass received there as one.
+AT_HIS_ELBOW = 3.0
 # Success is learnt from what players tried. What they try less often than this is harder than it looks.
 RARELY_TRIED = 0.1
 # No frame shows that a player had his back to goal, or the ball behind him. So a shot that he left has these shares
 # of the odds of one that was taken, under full pressure and under none, and nobody is ever sure to shoot.
 UNTAKEN_SHOT, SUREST_SHOT = (0.3, 0.8), 0.85
+# With no touch to set it, the ball may have been in the air or out of his stride.
+UNTAKEN_FIRST_TIME = 0.5
 SCENES_AT_ONCE = 4_000
 
 
@@ -48,7 +52,8 @@ def _with_odds(chance: Floats, times: Floats | float) -> Floats:
 
 
 def _untaken(scenes: Scenes, xg: Floats) -> Floats:
-    return _with_odds(xg, expected(scenes.pressure, *UNTAKEN_SHOT))
+    is_first_time = scenes.places.held_seconds == 0
+    return _with_odds(xg, expected(scenes.pressure, *UNTAKEN_SHOT) * np.where(is_first_time, UNTAKEN_FIRST_TIME, 1))
 
 
 def _opening(passes: Passes) -> Floats:
@@ -56,9 +61,8 @@ def _opening(passes: Passes) -> Floats:
     scenes, gain = passes.scenes, np.zeros(len(passes), np.float32)
     rows = np.flatnonzero((np.abs(GOAL - passes.target) < SHOOTING_RANGE) & goal_in_view(scenes)[passes.scene])
     scene = passes.scene[rows]
-    view = goal_view(
-        passes.target[rows], scenes.opponents[scene], scenes.is_keeper[scene], scenes.keeper_is_sure[scene]
-    )
+    is_believed = (scenes.keeper_is_sure | scenes.keeper_is_drawn)[scene]
+    view = goal_view(passes.target[rows], scenes.opponents[scene], scenes.is_keeper[scene], is_believed)
     by_place = physical.xg_by_place(view, np.zeros(len(rows), bool))
     chance = physical.xg(by_place, view)
     gain[rows] = OPENING_KEPT * physical.p_shoots(chance) * (chance - by_place)
@@ -68,7 +72,7 @@ def _opening(passes: Passes) -> Floats:
 def _passes(scenes: Scenes, rater: Rater, models: OptionModels) -> pd.DataFrame:
     passes = Passes.of(scenes)
     p_chosen = models.p_receiver(passes)
-    chosen = passes.aimed_at(p_chosen)
+    chosen = models.aims(passes, p_chosen).sure
     scene, slot = passes.scene, scenes.slots[passes.scene, passes.slot]
     aim = rater, scenes, scene, usual.pass_types(scenes.ball[scene], passes.target), passes.target
     received = usual.value_after(*aim, SUCCESS)
@@ -78,10 +82,10 @@ def _passes(scenes: Scenes, rater: Rater, models: OptionModels) -> pd.DataFrame:
         p_success=models.p_success(passes, chosen),
         p_chosen=p_chosen,
         room=np.abs(scenes.opponents_now[scene] - place[:, None]).min(axis=1).clip(max=WIDE_OPEN),
-        if_success=received - (received - BIG_CHANCE).clip(0) * passes.features["end_pressure"] + _opening(passes),
+        if_success=received - (received - BIG_CHANCE).clip(0) * passes.lanes["end_pressure"] + _opening(passes),
         if_failure=usual.value_after(*aim, FAIL),
     )
-    return rows[rows["chosen"] | ~passes.offside]
+    return rows[rows["chosen"] | (~passes.offside & (passes.lanes["length"] > AT_HIS_ELBOW))]
 
 
 def _shots(shots: Shots, rater: Rater, xg: Floats) -> pd.DataFrame:

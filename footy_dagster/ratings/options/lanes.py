@@ -4,14 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from footy_dagster.control.kernels.spearman import BALL_SPEED, RUNNING_SPEED, STEEPNESS
-from footy_dagster.ratings.arrays import Floats, Integers
+from footy_dagster.ratings.arrays import TYPES, Floats, Integers, of_type
 from footy_dagster.ratings.features import MIDDLE, Features
-from footy_dagster.ratings.options.scenes import GOAL, Points, Scenes, heading, pressure_on
+from footy_dagster.ratings.options.scenes import FAR_AWAY, GOAL, Points, Scenes, crowd, heading, pressure_on
 
-FROM_THE_STATE = (
-    *("x", "y", "last_type", "last_possession", "last_technique", "last_seconds", "last_travel"),
-    *("second_last_type", "second_last_seconds", "second_last_travel"),
-)
 # Past this many metres, one more makes no difference.
 WIDE_OPEN = 30
 
@@ -25,13 +21,13 @@ def _nearest(offsets: Points) -> tuple[Points, Floats]:
 
 def _lane(others: Points, length: Floats) -> tuple[Floats, Floats]:
     """Each player's metres and radians from a lane that runs along the real axis, if he is level with it."""
-    beside = (others.real > 0) & (others.real < length[:, None] + 1)
+    beside = (others.real > 0) & (others.real < length[:, None] + 1) & (np.abs(others.imag) < abs(FAR_AWAY) / 2)
     return np.where(beside, np.abs(others.imag), WIDE_OPEN), np.where(beside, np.abs(np.angle(others)), np.pi)
 
 
 def lane_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
     """For each target, in its scene."""
-    ball, state, mirror = scenes.ball[scene], scenes.states.features, scenes.states.mirror[scene]
+    ball, mirror = scenes.ball[scene], scenes.states.mirror[scene]
     move = target - ball
     length, turn = np.abs(move), heading(move).conj()
     # From here on the ball is at zero, and is played along the real axis.
@@ -40,7 +36,7 @@ def lane_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
     )
     teammates = np.where(np.abs(teammates - length[:, None]) < 0.01, -1000, teammates)
     metres, radians = _lane(opponents, length)
-    presser, second_presser = _nearest(opponents)
+    presser, _ = _nearest(opponents)
     marker, second_marker = _nearest(opponents - length[:, None])
     neighbour, _ = _nearest(teammates - length[:, None])
     # The seconds by which the ball beats each opponent to the point of the lane that suits him best.
@@ -48,9 +44,7 @@ def lane_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
     lead = np.abs(opponents - meeting) / RUNNING_SPEED - meeting / BALL_SPEED
     blocker = np.take_along_axis(opponents, radians.argmin(axis=1)[:, None], 1)[:, 0]
 
-    features = {name: state[name][scene] for name in FROM_THE_STATE} | {
-        "by_head": scenes.by_head[scene],
-        "pressure": scenes.pressure[scene],
+    return {
         "length": length,
         "forward": move.real,
         "sideways": move.imag * mirror,
@@ -63,11 +57,11 @@ def lane_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
         "lane_lead": lead.min(axis=1).clip(max=4),
         "lane_crowd": np.exp(-((radians / 0.25) ** 2)).sum(axis=1),
         "lane_clear": np.log(expit(STEEPNESS * (lead + 0.5)).clip(1e-4)).sum(axis=1),
-        "blocker_distance": np.abs(blocker).clip(max=WIDE_OPEN),
+        "blocker_distance": np.where(radians.min(axis=1) < 3, np.abs(blocker), WIDE_OPEN).clip(max=WIDE_OPEN),
+        "at_his_feet": crowd(opponents, 1.5, 1.2),
+        "stepping_in": crowd(opponents, length[:, None] - 2, 2),
         "passed_by": ((opponents.real > 0) & (opponents.real < length[:, None]) & (metres < 10)).sum(axis=1),
-        "presser_distance": np.abs(presser).clip(max=WIDE_OPEN),
         "presser_radians": np.abs(np.angle(presser)),
-        "second_presser_distance": second_presser,
         "room": np.abs(marker).clip(max=WIDE_OPEN),
         "marker_behind": heading(marker).real,
         "marker_goal_side": heading(marker * turn.conj()).real,
@@ -78,14 +72,38 @@ def lane_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
         "teammate_radians": _lane(teammates, length)[1].min(axis=1),
         "nearer_teammates": (np.abs(teammates) < length[:, None]).sum(axis=1),
     }
-    touch = state["last_end_dx"] + 1j * (state["last_end_y"] - state["y"]) * scenes.states.mirror
-    features["touch_metres"] = np.abs(touch)[scene]
-    features["touch_radians"] = np.where(features["touch_metres"] > 0.05, np.abs(np.angle(touch[scene] * turn)), -1)
+
+
+def passer_features(scenes: Scenes, scene: Integers, target: Points) -> Features:
+    """Where he is, who is on him, and how the ball came to him. That hints at the way that he faces."""
+    state, mirror = scenes.states.features, scenes.states.mirror
+    presser, second_presser = _nearest(scenes.opponents - scenes.ball[:, None])
+    own = {name: state[name] for name in ("x", "y")} | {
+        "by_head": scenes.by_head,
+        "pressure": scenes.pressure,
+        "presser_distance": np.abs(presser).clip(max=WIDE_OPEN),
+        "second_presser_distance": second_presser,
+        "held_seconds": np.nan_to_num(scenes.places.held_seconds),
+        "after_dribble": state["last_type"] == TYPES.index("dribble"),
+    }
     for name in ("last", "second_last"):
-        # Where the ball came from hints at the way that the player faces, and at who passed it to him.
-        origin = state[f"{name}_start_dx"] + 1j * (state[f"{name}_start_y"] - state["y"]) * scenes.states.mirror
-        features[f"{name}_radians"] = np.abs(np.angle(origin[scene] * turn))
-        features[f"{name}_forward"] = heading(origin).real[scene]
-        features[f"{name}_sideways"] = heading(origin).imag[scene] * mirror
-        features[f"{name}_gap"] = np.abs(origin[scene] - move)
-    return features
+        own |= {
+            f"{name}_seconds": state[f"{name}_seconds"].clip(0, 10),
+            f"{name}_travel": state[f"{name}_travel"],
+            f"{name}_was_pass": of_type(state[f"{name}_type"], ["pass"]),
+            f"{name}_was_ours": state[f"{name}_possession"] == 0,
+            f"{name}_technique": state[f"{name}_technique"],
+        }
+    features, move = {name: values[scene] for name, values in own.items()}, target - scenes.ball[scene]
+    turn = heading(move).conj()
+    for name in ("last_end", "last_start", "second_last_start"):
+        origin = state[f"{name}_dx"] + 1j * (state[f"{name}_y"] - state["y"]) * mirror
+        turned = heading(origin)[scene] * turn
+        features |= {
+            f"{name}_along": turned.real,
+            f"{name}_across": turned.imag * np.sign(turn.imag),
+            f"{name}_forward": heading(origin).real[scene],
+            f"{name}_sideways": (heading(origin).imag * mirror)[scene],
+            f"{name}_gap": np.abs(origin[scene] - move),
+        }
+    return features | {"inward": turn.imag * mirror[scene], "squareness": np.abs(turn.imag)}

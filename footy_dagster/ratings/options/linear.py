@@ -16,10 +16,10 @@ def log_odds(weights: Weights, terms: Features) -> Floats:
     return np.asarray(sum(weight * (1 if name == LEVEL else terms[name]) for name, weight in weights.items()))
 
 
-def shares(odds: Floats, group: Integers) -> Floats:
-    """The softmax within each group."""
+def shares(odds: Floats, group: Integers, nobody: float = 0) -> Floats:
+    """The softmax within each group, where it has the weight `nobody` that none of its rows is the one."""
     weight = np.exp(np.clip(odds, -30, 30), dtype=float)
-    return weight / np.bincount(group, weight)[group]
+    return weight / (nobody + np.bincount(group, weight)[group])
 
 
 def fit_weights(

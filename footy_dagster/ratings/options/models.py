@@ -6,7 +6,7 @@ Each of four sets rates a quarter of the matches, and was fitted on others. None
 import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,8 +19,10 @@ from footy_dagster.ratings.features import Features, as_matrix
 from footy_dagster.ratings.folds import fold_of
 from footy_dagster.ratings.forest import Forest
 from footy_dagster.ratings.options import physical
-from footy_dagster.ratings.options.linear import Weights, fit_weights, log_odds, shares
-from footy_dagster.ratings.options.passes import OPEN_PLAY_PASSES, Passes
+from footy_dagster.ratings.options.aims import Aims, aim_features
+from footy_dagster.ratings.options.linear import Weights, fit_weights, log_odds
+from footy_dagster.ratings.options.network import Network, Training
+from footy_dagster.ratings.options.passes import OPEN_PLAY_PASSES, TELLING, Passes
 from footy_dagster.ratings.options.scenes import Scenes
 from footy_dagster.ratings.options.shots import Shots, goal_in_view
 from footy_dagster.ratings.rater import Rater
@@ -33,19 +35,26 @@ FOLDS = 4
 XG_FOLDS = 4 * FOLDS
 FEWEST_PASSES, FEWEST_SHOTS = 3_000, 600
 SHOTS_IN_PLAY = ("shot", "shot_freekick")
-CHOICE_SETTINGS = {"num_iterations": 200, "learning_rate": 0.11, "min_data_in_leaf": 100, "lambda_l2": 20}
+TRAINING = {
+    "choice": Training((64, 32), 12, 8e-3, 0.4),
+    "aim": Training((32, 16), 6, 1e-2, 0.1),
+}
 SUCCESS_SETTINGS = {
-    "num_iterations": 250,
-    "learning_rate": 0.05,
+    "num_iterations": 200,
+    "learning_rate": 0.07,
     "num_leaves": 24,
     "feature_fraction": 0.3,
     "min_data_in_leaf": 60,
     "lambda_l2": 10,
+    "bin_construct_sample_cnt": 10_000,
 }
 # Passes that nobody tried are rated too, so the trees may never learn that an opponent helps.
 HELPS = ("lane_metres", "lane_radians", "lane_lead", "lane_clear", "room", "second_room")
 HINDERS = ("lane_crowd", "end_pressure", "offside_by")
-XG_RIDGE = 10.0
+# The ridge times the number of shots: the fewer they are, the closer xG keeps to the physical model.
+XG_RIDGE = 30_000
+# How a pass was played, where that is not known.
+UNPLAYED = -2
 
 
 def only(features: Features, rows: Integers | Flags) -> Features:
@@ -57,35 +66,36 @@ def fit_success(features: Features, succeeded: Flags, *, ordered: bool = True) -
     return Forest.fit(as_matrix(features), succeeded, monotone_constraints=signs, **SUCCESS_SETTINGS)
 
 
-def _fit_choice(passes: Passes, receivers: Integers) -> Forest:
-    """A softmax over each scene's teammates."""
-    rows = np.flatnonzero(np.isin(passes.scene, passes.scene[receivers]))
-    scene, received = passes.scene[rows], np.isin(rows, receivers)
-
-    def softmax(odds: Floats, _: object) -> tuple[Floats, Floats]:
-        chance = shares(odds, scene)
-        return chance - received, chance * (1 - chance)
-
-    return Forest.fit(as_matrix(only(passes.features, rows)), received, objective=softmax, **CHOICE_SETTINGS)
+def _as_played(passes: Passes, rows: Integers, played: Flags) -> Features:
+    how = only(passes.how_played, passes.scene[rows])
+    features = only(passes.lanes | {name: passes.features[name] for name in ("x", *TELLING)}, rows)
+    return features | {name: np.where(played, values, UNPLAYED) for name, values in how.items()}
 
 
 @dataclass(frozen=True)
 class OptionModels:
+    networks: dict[str, Network] = field(default_factory=dict)
     forests: dict[str, Forest] = field(default_factory=dict)
     xg_weights: dict[str, Weights] = field(default_factory=dict)  # By the number of the fold among XG_FOLDS.
 
     def p_receiver(self, passes: Passes) -> Floats:
         """Each teammate's chance of being passed to, if anyone in view is."""
-        if not self.forests:
+        if not self.networks:
             return physical.p_receiver(passes)
-        return shares(logit(self.forests["choice"].predict(as_matrix(passes.features))), passes.scene)
+        return self.networks["choice"].predict(passes.features, passes.scene)
+
+    def aims(self, passes: Passes, p_receiver: Floats) -> Aims:
+        if not self.networks:
+            return Aims(passes, {}, np.isin(np.arange(len(passes)), passes.aimed_at(p_receiver)).astype(float))
+        features = aim_features(passes, p_receiver)
+        return Aims(passes, features, self.networks["aim"].predict(features, passes.scene))
 
     def p_success(self, passes: Passes, chosen: Integers) -> Floats:
+        """Of a pass meant for each teammate. It knows how high the `chosen` ones were played, but not how truly."""
         if not self.forests:
             return physical.p_success(passes)
-        chances = self.forests["success"].predict(as_matrix(passes.features))
-        chances[chosen] = self.forests["as_played"].predict(as_matrix(only(passes.as_played, chosen)))
-        return chances
+        rows = np.arange(len(passes))
+        return self.forests["success"].predict(as_matrix(_as_played(passes, rows, np.isin(rows, chosen))))
 
     def xg(self, shots: Shots) -> Floats:
         """Defenders may stand where the camera did not look, so a goal out of view is never an open one."""
@@ -97,6 +107,8 @@ class OptionModels:
     def save(self, folder: Path) -> None:
         folder.mkdir()
         (folder / "xg.json").write_text(json.dumps(self.xg_weights))
+        for name, network in self.networks.items():
+            network.save(folder / f"{name}.npz")
         for name, forest in self.forests.items():
             (folder / f"{name}.txt").write_text(forest.booster)
 
@@ -105,7 +117,8 @@ class OptionModels:
         if not folder.exists():
             return cls()
         forests = {file.stem: Forest(file.read_text()) for file in folder.glob("*.txt")}
-        return cls(forests, json.loads((folder / "xg.json").read_text()))
+        networks = {file.stem: Network.load(file) for file in folder.glob("*.npz")}
+        return cls(networks, forests, json.loads((folder / "xg.json").read_text()))
 
 
 PHYSICAL_MODELS = [OptionModels()] * FOLDS
@@ -125,38 +138,44 @@ def by_fold(scenes: Scenes, models: Sequence[OptionModels]) -> Iterator[tuple[Fl
     return ((folds == fold, models[fold]) for fold in np.unique(folds))
 
 
+def _fit_passes(passes: Passes, own: Flags) -> OptionModels:
+    """On the `own` rows, which are whole scenes."""
+    known, meant = passes.meant()
+    if (own & meant).sum() < FEWEST_PASSES:
+        return OptionModels()
+    scene, succeeded = passes.scene, passes.succeeded
+    in_view = own & np.isin(scene, scene[meant])
+    choice = Network.fit(only(passes.features, in_view), scene[in_view], meant[in_view], TRAINING["choice"])
+    features, known = aim_features(passes, choice.predict(passes.features, scene)), own & known
+    aim = Network.fit(only(features, known), scene[known], meant[known], TRAINING["aim"])
+    # Success is learnt for the receiver that the direction names. The known one is more often known if it arrived.
+    rows = Aims(passes, features, aim.predict(features, scene)).sure
+    rows = rows[own[rows]]
+    # Every other pass hides how it was played, so that one model serves those that were not.
+    success = fit_success(_as_played(passes, rows, np.arange(len(rows)) % 2 == 0), succeeded[rows])
+    return OptionModels({"choice": choice, "aim": aim}, {"success": success})
+
+
 def fit_models(scenes: Scenes, raters: Sequence[Rater]) -> list[OptionModels]:
     passes, shots = Passes.of(open_play(scenes, OPEN_PLAY_PASSES)), Shots.of(open_play(scenes, SHOTS_IN_PLAY), raters)
     pass_folds, shot_folds = option_fold(passes.scenes)[passes.scene], option_fold(shots.scenes, XG_FOLDS)
-    receivers, succeeded, as_played = passes.receivers(), passes.succeeded, passes.as_played
-    in_line = passes.best(-passes.radians_off)
     offset, terms = logit(physical.xg(shots.event_xg, shots.view)), shots.terms
     scored = scenes.actions.result[shots.scenes.rows] == SUCCESS
 
     def fit(fold: int) -> OptionModels:
-        forests: dict[str, Forest] = {}
         weights: dict[str, Weights] = {}
-        if len(known := receivers[pass_folds[receivers] != fold]) >= FEWEST_PASSES:
-            forests["choice"] = _fit_choice(passes, known)
-            aimed = passes.aimed_at(OptionModels(forests).p_receiver(passes))
-            # A wild ball tells nothing of an unplayed pass to the man in line, but does of one struck like it.
-            either = np.union1d(aimed, in_line)
-            for name, features, rows in (("success", passes.features, aimed), ("as_played", as_played, either)):
-                rows = rows[pass_folds[rows] != fold]
-                forests[name] = fit_success(only(features, rows), succeeded[rows])
         for own in range(fold, XG_FOLDS, FOLDS):
             if len(rows := np.flatnonzero(shot_folds != own)) >= FEWEST_SHOTS:
                 # The physical model is the prior.
-                weights[str(own)] = fit_weights(only(terms, rows), scored[rows], XG_RIDGE, offset[rows])
-        return OptionModels(forests, weights)
+                weights[str(own)] = fit_weights(only(terms, rows), scored[rows], XG_RIDGE / len(rows), offset[rows])
+        return replace(_fit_passes(passes, pass_folds != fold), xg_weights=weights)
 
-    # BLAS on one thread gives the same sums on any machine.
-    with threadpool_limits(1):
-        return for_each_fold(fit)
+    return for_each_fold(fit)
 
 
 def for_each_fold(work: Callable[[int], Result]) -> list[Result]:
-    with ThreadPoolExecutor() as pool:
+    # BLAS on one thread gives the same sums whatever the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor() as pool:
         return list(pool.map(work, range(FOLDS)))
 
 

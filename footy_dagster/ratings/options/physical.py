@@ -53,7 +53,7 @@ def reach_terms(length: Floats, by_head: Flags) -> Features:
 
 
 def reach_odds(passes: Passes) -> Floats:
-    reach = reach_terms(passes.features["length"], passes.features["by_head"])
+    reach = reach_terms(passes.lanes["length"], passes.lanes["by_head"])
     return log_odds(constants()["reach"], reach)
 
 
@@ -69,12 +69,12 @@ def choice_terms(features: Features) -> Features:
 
 
 def p_success(passes: Passes) -> Floats:
-    odds = log_odds(constants()["success"], success_terms(passes.features)) + reach_odds(passes)
+    odds = log_odds(constants()["success"], success_terms(passes.lanes)) + reach_odds(passes)
     return expit(odds) * np.where(passes.offside, OFFSIDE_STANDS, 1)
 
 
 def p_receiver(passes: Passes) -> Floats:
-    odds = log_odds(constants()["choice"], choice_terms(passes.features))
+    odds = log_odds(constants()["choice"], choice_terms(passes.lanes))
     return shares(odds + OFFSIDE_CHOICE * passes.offside, passes.scene)
 
 

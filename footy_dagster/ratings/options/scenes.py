@@ -25,6 +25,9 @@ TEAM = 11
 FAR_AWAY = np.complex64(-500 - 500j)
 # A runner is taken to be where he will be this much later.
 LOOK_AHEAD_SECONDS = 0.4
+# Added to the time between two 360 frames, so that a small error in a place is no sprint.
+RUN_DAMPING_SECONDS = 0.4
+KEEPER_OUT, KEEPER_AT_THE_BALL = 4.0, 9.0
 # An opponent presses from this far on the goal side, and from this far behind (Andrienko et al., 2017).
 PRESSES_IN_FRONT, PRESSES_BEHIND, PRESSURE_DECAY = 9.0, 3.0, 1.75
 
@@ -49,6 +52,11 @@ def _gathered(values: np.ndarray, chosen: Flags, empty: np.complex64 | int) -> n
     """The chosen players in the first of TEAM slots."""
     slots = np.argsort(~chosen, axis=1, kind="stable")[:, :TEAM]
     return np.where(np.take_along_axis(chosen, slots, 1), np.take_along_axis(values, slots, 1), empty)
+
+
+def crowd(players: Points, spot: Points | complex, metres: float) -> Floats:
+    """How many of each row stand about the spot. One who is `metres` from it counts as 1 / e."""
+    return np.exp(-((np.abs(players - spot) / metres).clip(max=6) ** 2)).sum(axis=1)
 
 
 def pressure_on(points: Points, opponents: Points) -> Floats:
@@ -103,6 +111,18 @@ class Scenes:
         return _gathered(as_points(self.places.positions), self.places.opponent, FAR_AWAY)
 
     @cached_property
+    def motion(self) -> Points:
+        """Each player's velocity, by tracking or roughly from two 360 frames, and NaN if neither tells."""
+        places = self.places
+        rough = as_points(places.runs / (places.run_seconds + RUN_DAMPING_SECONDS)[:, None, None])
+        tracked = np.where(np.isnan(places.positions), np.nan, places.velocities)
+        return np.where(np.count_nonzero(places.velocities, axis=(1, 2))[:, None] > 0, as_points(tracked), rough)
+
+    @cached_property
+    def opponents_motion(self) -> Points:
+        return np.nan_to_num(_gathered(self.motion, self.places.opponent, 0))
+
+    @cached_property
     def is_keeper(self) -> Flags:
         """Which of the `opponents` he is."""
         return _gathered(self.places.keeper, self.places.opponent, False)
@@ -116,6 +136,10 @@ class Scenes:
     @cached_property
     def teammates(self) -> Points:
         return np.where(self.slots >= 0, on_pitch(np.take_along_axis(self._soon, self.slots, 1)), FAR_AWAY)
+
+    @cached_property
+    def teammates_motion(self) -> Points:
+        return np.nan_to_num(np.take_along_axis(self.motion, self.slots, 1))
 
     @cached_property
     def offside_by(self) -> Floats:
@@ -134,6 +158,13 @@ class Scenes:
     def keeper_is_sure(self) -> Flags:
         """A 360 frame often puts a keeper at the picture's edge metres from where he stood."""
         return ~self.places.is_360
+
+    @cached_property
+    def keeper_is_drawn(self) -> Flags:
+        """Whether he has come out to the ball, which leaves the goal to a teammate."""
+        off_his_line = self.opponents_now.real < PITCH_LENGTH - KEEPER_OUT
+        at_the_ball = np.abs(self.opponents_now - self.ball[:, None]) < KEEPER_AT_THE_BALL
+        return (self.is_keeper & off_his_line & at_the_ball).any(axis=1)
 
     @property
     def by_head(self) -> Flags:

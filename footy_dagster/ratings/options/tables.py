@@ -1,6 +1,6 @@
 """The stored tables of the options. Their parts are those of PLACES."""
 
-from footy_dagster.storage.tables import Table, metrics_table
+from footy_dagster.storage.tables import Table, calibration_table, metrics_table
 
 # `kind` is pass, shot or keep. A pass's place is the teammate's, and `room` his metres from the nearest opponent seen.
 ACTION_OPTIONS = Table(
@@ -20,3 +20,4 @@ PLACED_VALUES = Table(
 )
 
 OPTION_METRICS = metrics_table("option")
+OPTION_CALIBRATION = calibration_table("option")

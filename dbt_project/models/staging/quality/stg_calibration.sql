@@ -1,1 +1,1 @@
-{{ stack('calibration', ['rating', 'win_probability']) }}
+{{ stack('calibration', ['option', 'rating', 'win_probability']) }}

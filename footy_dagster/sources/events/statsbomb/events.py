@@ -22,7 +22,7 @@ from footy_dagster.sources.events.source import (
     reading_in_sql,
     rows_of,
 )
-from footy_dagster.sources.events.statsbomb.frames import framed_events
+from footy_dagster.sources.events.statsbomb.frames import NO_ACTIONS, framed_events
 from footy_dagster.sources.events.statsbomb.sheets import statsbomb_id
 from footy_dagster.storage.store import Rows
 from footy_dagster.storage.tables import Table
@@ -77,6 +77,8 @@ def read_events(file: Path) -> dict[Table, Rows]:
         for kick in events.filter(pc.field("period") == 5).to_pylist()
     ]
     events = events.filter(pc.field("period") < 5)
+    framed = framed_events(events, match_id)
+    events = events.filter(~pc.field("what").isin(NO_ACTIONS))
     # The home team's starting eleven is the first event.
     teams = pc.unique(events["team_id"]).to_pylist()
     if len(teams) != 2:
@@ -104,7 +106,7 @@ def read_events(file: Path) -> dict[Table, Rows]:
     in_play = events.select(EVENTS.columns[1:]).add_column(0, "match_id", pa.repeat(match_id, len(events)))
     return {
         EVENTS: in_play.filter(IN_PLAY),
-        FRAMED_EVENTS: framed_events(events, match_id),
+        FRAMED_EVENTS: framed,
         RECORDED_KICKS: rows_of(RECORDED_KICKS, kicks),
         PERIOD_LENGTHS: rows_of(PERIOD_LENGTHS, ((match_id, row["period"], row["seconds_max"]) for row in lengths)),
         LINEUP_CHANGES: rows_of(LINEUP_CHANGES, changes),

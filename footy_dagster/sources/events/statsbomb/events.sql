@@ -1,4 +1,4 @@
--- One match's events as EVENTS, with what the line-ups need. Carries are left to the dribbles that fill gaps.
+-- One match's events as EVENTS, with what line-ups and frames need. Carries are left to the dribbles that fill gaps.
 -- The pitch is 120 x 80, seen from the acting team, with y = 0 on its left.
 
 with recorded as (
@@ -7,7 +7,7 @@ with recorded as (
         id: 'varchar', index: 'integer', period: 'integer', timestamp: 'time', minute: 'integer', second: 'integer',
         type: 'struct(name varchar)',
         team: 'struct(id bigint, name varchar)', player: 'struct(id bigint, name varchar)',
-        location: 'float[]',
+        location: 'float[]', duration: 'double',
         tactics: 'struct(lineup struct(player struct(id bigint, name varchar), "position" struct(name varchar))[])',
         substitution: 'struct(replacement struct(id bigint, name varchar))',
         "position": 'struct(name varchar)',
@@ -18,7 +18,7 @@ with recorded as (
             "cross" boolean, through_ball boolean, aerial_won boolean)',
         shot: 'struct(
             end_location float[], type struct(name varchar), outcome struct(name varchar),
-            body_part struct(name varchar), aerial_won boolean,
+            body_part struct(name varchar), technique struct(name varchar), aerial_won boolean,
             freeze_frame struct(location float[], teammate boolean, "position" struct(name varchar))[])',
         dribble: 'struct(outcome struct(name varchar))',
         duel: 'struct(type struct(name varchar), outcome struct(name varchar))',
@@ -31,7 +31,7 @@ with recorded as (
         foul_committed: 'struct(card struct(name varchar))',
         bad_behaviour: 'struct(card struct(name varchar))'
     }) with ordinality
-    where (type.name in ('Ball Receipt*', 'Carry', 'Pressure') or (period = 5 and type.name != 'Shot')) is not true
+    where (period = 5 and type.name != 'Shot') is not true
     -- A later event with the same id is a correction.
     qualify id is null or ordinality = max(ordinality) over (partition by id)
 ),
@@ -42,7 +42,8 @@ flat as (
         coalesce(pass.outcome, shot.outcome, dribble.outcome, duel.outcome, interception.outcome, goalkeeper.outcome).name
             as outcome,
         coalesce(pass.type, shot.type, duel.type, goalkeeper.type).name as sort,
-        coalesce(pass.body_part, shot.body_part).name as played_with,
+        -- A pass that wins a ball in the air often names no body part.
+        coalesce(pass.body_part.name, shot.body_part.name, if(pass.aerial_won, 'Head', null)) as played_with,
         coalesce(pass.end_location, shot.end_location) as finish,
         coalesce(foul_committed.card, bad_behaviour.card).name as shown,
         count("index") over () = count(*) over () as all_numbered
@@ -123,6 +124,9 @@ select
     what in ('Starting XI', 'Substitution', 'Player On') or player_off.permanent as changes_lineup,
     shot.freeze_frame,
     lower(split_part(pass.height.name, ' ', 1)) as height,
+    case played_with when 'Left Foot' then 'left' when 'Right Foot' then 'right' end as foot,
+    replace(lower(shot.technique.name), ' ', '_') as strike,
+    duration,
     tactics.lineup,
     substitution.replacement,
     "position".name as "position"

@@ -2,13 +2,21 @@
 
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from footy_dagster.actions.recorded import RECORDED_FRAMES
 from footy_dagster.errors import BadFile
 from footy_dagster.sources.events.source import database, reading_in_sql
 from footy_dagster.storage.store import Rows
 from footy_dagster.storage.tables import Table
+
+NO_ACTIONS = ["Ball Receipt*", "Carry", "Pressure"]
+# Events whose frames show who has moved since. A duel's is too often turned round.
+EARLIER_EVENTS = ["Pass", "Ball Receipt*", "Pressure", "Ball Recovery", "Clearance", "Interception"]
+# Frames closer together than this are as good as one.
+APART_SECONDS = 0.25
 
 # From `players`, on StatsBomb's pitch of 120 x 80 with y = 0 on the left.
 PLAYERS = """
@@ -50,7 +58,8 @@ with framed as (
 )
 
 select
-    $match as match_id, id as event_id, period, seconds, team_id, player_id, kind, start_x, start_y, height, {PLAYERS}
+    $match as match_id, id as event_id, period, seconds, team_id, player_id, kind, start_x, start_y,
+    height, foot, strike, held_seconds, meant_x, meant_y, earlier_id, earlier_seconds, earlier_is_turned, {PLAYERS}
 from framed"""
 
 
@@ -63,6 +72,37 @@ def read_three_sixty(file: Path) -> dict[Table, Rows]:
     return {RECORDED_FRAMES: frames}
 
 
+def _latest(chosen: np.ndarray, clock: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """The row of the last chosen event at or before each moment, or -1."""
+    rows = np.flatnonzero(chosen)[np.argsort(clock[chosen], kind="stable")]
+    return np.append(-1, rows)[np.searchsorted(clock[rows], moments, side="right")]
+
+
+def _around(events: pa.Table) -> dict[str, pa.Array]:
+    """What the events before and after each one tell of it."""
+    what, team, player = (pc.fill_null(events[name], "").to_numpy() for name in ("what", "team_id", "player_id"))
+    period, seconds, duration = (events[name].to_numpy() for name in ("period", "seconds", "duration"))
+    rows, clock = np.arange(len(events)), period * 1e5 + seconds
+    earlier = _latest(pc.is_in(events["what"], pa.array(EARLIER_EVENTS)).to_numpy(), clock, clock - APART_SECONDS)
+    carry, after = _latest(what == "Carry", rows, rows), np.roll(rows, -1)
+    carried = (
+        (carry >= 0) & (player[carry] == player) & (np.abs(clock[carry] + duration[carry] - clock) < APART_SECONDS)
+    )
+    # A pass that fails may have a receipt too, where the teammate was waiting for it.
+    receipt = pa.array(after, mask=(what != "Pass") | (what[after] != "Ball Receipt*") | (team[after] != team))
+    return {
+        "held_seconds": pa.array(np.where(carried, duration[carry], 0)),
+        "meant_x": events["start_x"].take(receipt),
+        "meant_y": events["start_y"].take(receipt),
+        "earlier_id": events["id"].take(pa.array(earlier, mask=earlier < 0)),
+        "earlier_seconds": pa.array(clock - clock[earlier]),
+        "earlier_is_turned": pa.array(team[earlier] != team),
+    }
+
+
 def framed_events(events: pa.Table, match_id: str) -> pa.Table:
+    """From all of a match's events in order, with NO_ACTIONS among them."""
+    for name, values in _around(events).items():
+        events = events.append_column(name, values)
     connection = database().cursor().register("events", events)
     return connection.sql(EVENTS, params={"match": match_id}).to_arrow_table()
