@@ -159,8 +159,8 @@ def _of_positions(of_matches: Columns, members: np.ndarray) -> Columns:
 def _growth(spells: pd.DataFrame, controls: np.ndarray, pressures: np.ndarray) -> np.ndarray:
     """For each kind, how much more pressure a spell has on average for each unit more at its start.
 
-    Pressure rises within a spell, so a slope on that at its start would be too steep by this factor. It is the first
-    stage of two-stage least squares, pooled over the teams.
+    Pressure rises within a spell, so a slope on that at its start would be too steep by this factor, about 1.07.
+    It is the first stage of two-stage least squares, pooled over the teams.
     """
     team, minutes = pd.factorize(spells["team_id"])[0], spells["minutes"].to_numpy()
     rows = np.argsort(team, kind="stable")
