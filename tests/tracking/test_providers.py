@@ -1,6 +1,7 @@
 """Each kind of fault, for every provider, on one simulated game."""
 
 import bz2
+import gc
 import gzip
 import re
 from dataclasses import replace
@@ -106,6 +107,19 @@ def test_the_order_of_keys_spaces_line_ends_and_compression_change_nothing(tmp_p
         file.with_name(file.name + suffix).write_bytes(compress(content))
         file.unlink()
     assert_is_game(read_folder(tmp_path))
+
+
+@every_provider
+def test_a_match_that_has_been_read_leaves_no_columns_for_the_garbage_collector(tmp_path, writer, request):
+    """A build seldom collects, so a season's would add up."""
+    write(tmp_path, writer(simulated_game(frames=(211,))))
+    gc.collect(1)
+    request.addfinalizer(lambda: (gc.set_debug(0), gc.garbage.clear()))
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    read_folder(tmp_path)
+    gc.collect(1)
+    arrays = (held for held in gc.get_referents(*gc.garbage) if isinstance(held, np.ndarray))
+    assert [array.shape for array in arrays if array.size and not array.size % 211] == []
 
 
 @every_provider

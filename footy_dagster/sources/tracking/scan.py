@@ -234,10 +234,14 @@ def _scan(file: Path, form: _Format, schema: dict[Any, Any]) -> tuple[Any, int]:
 
         whole = list(pool.map(joined, range(len(columns))))
 
-    def filled(shape: Any) -> Any:
-        return {field: filled(inner) for field, inner in shape.items()} if isinstance(shape, dict) else whole[shape]
+    return _filled(numbered, whole), sum(part.progress.state[tokenisers.DEPTH] for part in parts)
 
-    return filled(numbered), sum(part.progress.state[tokenisers.DEPTH] for part in parts)
+
+def _filled(shape: Any, columns: list[Any]) -> Any:
+    """A closure that called itself would keep the columns until garbage is collected, which is many matches later."""
+    if isinstance(shape, dict):
+        return {field: _filled(inner, columns) for field, inner in shape.items()}
+    return columns[shape]
 
 
 def cut_off(file: Path) -> BadFile:
