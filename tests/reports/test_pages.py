@@ -103,6 +103,13 @@ def test_a_match_whose_events_lack_a_goal_is_not_said_to_have_been_level_to_the_
         assert match.story(ask(connection, home, "match", Typed([ids["match"]]))).finding.endswith("1\N{EN DASH}0.")
 
 
+def test_a_second_legs_page_says_who_led_from_the_first(edited, ids):
+    home = edited("update win_probability set first_leg_lead = -2")
+    with connect(home) as connection:
+        question = ask(connection, home, "match", Typed([ids["match"]]))
+        assert f"second leg, which {match.fixture(question)['away']} began 2 goals up" in match.story(question).note
+
+
 def test_real_data_is_credited(page, edited, ids):
     text = page(edited("update matches set simulated = false"), "match", ids["match"])
     assert "Pappalardo" in text
