@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 import duckdb
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from footy_dagster.storage.tables import Table
 
@@ -89,9 +90,10 @@ class Store:
             rows.write_parquet(str(draft))
 
     def of_matches(self, table: Table, part: str, matches: Sequence[str]) -> pa.Table:
+        """In their stored order, which the join that DuckDB makes of a long `in` would not keep."""
         with cursor() as connection:
-            rows = connection.sql(self.query(table, [part]))
-            return rows.filter(f"match_id in ({', '.join(map(sql_text, matches))})").to_arrow_table()
+            rows = connection.sql(self.query(table, [part])).to_arrow_table()
+        return rows.filter(pc.is_in(rows["match_id"], pa.array(matches, pa.string())))
 
     def keep_parts(self, table: Table, parts: Collection[str]) -> None:
         for part in set(self.parts(table)) - set(parts):

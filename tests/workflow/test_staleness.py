@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import dagster as dg
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -102,6 +103,17 @@ def test_a_corrected_action_changes_its_match_and_a_renamed_player_does_not(tmp_
     before = action_digests(store)
     store.write(ACTIONS, pd.DataFrame([rows[0] | {"player_id": "new"}, rows[1] | correction]))
     assert [action_digests(store)[match] == before[match] for match in "ab"] == [True, False]
+
+
+def test_a_large_seasons_kept_matches_keep_the_order_of_their_rows(tmp_path):
+    """It takes several of Parquet's row groups, which threads read side by side."""
+    table, store = Table("rows", "", "match_id varchar, action_id integer"), Store(tmp_path)
+    ids = [f"match-{number:03}" for number in range(380)]
+    rows = pd.DataFrame({"match_id": np.repeat(ids, 1300), "action_id": np.arange(380 * 1300)})
+    store.write(table, rows, "season")
+    assert np.array_equal(store.of_matches(table, "season", ids[:-1])["action_id"], rows["action_id"][:-1300])
+    store.write(table, rows[-1300:], "season", kept=ids[:-1])
+    assert np.array_equal(store.read(table)["action_id"], rows["action_id"])
 
 
 def test_scores_hold_until_the_matches_outgrow_them(tmp_path):
