@@ -25,7 +25,8 @@ OF_THE_PASS = (
     *("by_head", "held_seconds", "technique", "height", "foot", "presser_distance", "last_seconds", "y"),
     *("mean_aside", "mean_radians_off", "mean_offside_by", "mean_room", "mean_prior", "mean_run_along"),
     *("mean_run_towards", "steps_on_pitch", "steps_in_view", "real_end_x", "real_end_width", "real_sideways"),
-    "through_the_air",
+    *("through_the_air", "along_the_ground", "best_spot", "real_lane_clear", "real_lane_lead", "real_room"),
+    *("real_goal_side", "real_neighbour_distance", "mean_in_view_by", "mean_lane_lead", "second_presser_distance"),
 )
 
 

@@ -16,7 +16,7 @@ from footy_dagster.ratings.options.models import fit_success, for_each_fold, onl
 from footy_dagster.ratings.options.network import Network, Training
 from footy_dagster.ratings.options.struck import end_features, struck_features, threat_features
 
-TRAINING = {"success": Training((64, 32), 8, 4e-3, 1.2), "cut_out": Training((64, 32), 14, 1e-2, 0.2)}
+TRAINING = {"success": Training((128,), 12, 3e-3, 1), "cut_out": Training((64, 32), 14, 1e-2, 0.2)}
 # Against 1 for each network, in a mean of log odds.
 FOREST_WEIGHT = 3
 
@@ -25,12 +25,21 @@ def _joined(parts: Sequence[Features]) -> Features:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _by_networks_and_forest(features: Features, succeeded: Flags, seen: Flags, *others: Floats) -> Floats:
-    """For the rows that are not `seen`. The models err differently, so their mean beats each of them."""
-    known, unknown = only(features, seen), only(features, ~seen)
+def _by_networks_and_forest(
+    features: Features, context: Features, succeeded: Flags, seen: Flags, *others: Floats
+) -> Floats:
+    """For the rows that are not `seen`. The models err differently, so their mean beats each of them.
+
+    Only the network gains by the `context`.
+    """
+    known, unknown = only(context | features, seen), only(context | features, ~seen)
     network = Network.fit(known, np.flatnonzero(seen), succeeded[seen], TRAINING["success"])
-    forest = fit_success(known, succeeded[seen], ordered=False)
-    chances = [forest.predict(as_matrix(unknown)), network.predict(unknown, np.flatnonzero(~seen)), *others]
+    forest = fit_success(only(features, seen), succeeded[seen], ordered=False)
+    chances = [
+        forest.predict(as_matrix(only(features, ~seen))),
+        network.predict(unknown, np.flatnonzero(~seen)),
+        *others,
+    ]
     weights = [FOREST_WEIGHT] + [1] * (len(chances) - 1)
     return expit(np.average(logit(np.clip(chances, 1e-5, 1 - 1e-5)), axis=0, weights=weights))
 
@@ -58,13 +67,14 @@ def yardsticks(folds: Sequence[Aims]) -> pd.DataFrame:
     nearest = np.lexsort((np.concatenate(metres), number))[np.diff(number, prepend=-1) != 0]
     culprit = np.isin(np.arange(len(number)), nearest) & ~succeeded[number]
     struck, threats, stopped = _joined(parts), _joined(each), _joined(ends)
+    context = _joined([only(aims.passes.features, aims.likeliest) for aims in folds])
     fold_of, chances = np.repeat(np.arange(len(folds)), sizes), np.full((len(succeeded), 2), np.nan)
 
     def predict(fold: int) -> None:
         if (seen := fold_of != fold).any() and not seen.all():
             uncut = _not_cut_out(threats, number, culprit, seen)
-            chances[~seen, 0] = _by_networks_and_forest(struck, succeeded, seen, uncut)
-            chances[~seen, 1] = _by_networks_and_forest(struck | stopped, succeeded, seen)
+            chances[~seen, 0] = _by_networks_and_forest(struck, context, succeeded, seen, uncut)
+            chances[~seen, 1] = _by_networks_and_forest(struck | stopped, {}, succeeded, seen)
 
     for_each_fold(predict)
     rows = np.concatenate([aims.passes.scenes.rows[scene] for aims, scene in zip(folds, scenes, strict=True)])
