@@ -138,7 +138,7 @@ def main() -> None:
         timed(home, "build")
         timed(home, "add", Path(scratch, "match day"))
         day = timed(home, "build", stages=True)
-        require(check_warehouse(home) == counts, "a match day added later must give the first build's actions")
+        require(check_warehouse(home) == counts, "a match day added later must give the first build's ratings")
         print(f"One new match day: {day:.1f} s, {day / whole:.2f} of the first build", flush=True)
         if arguments.data:
             print(f"footy demo: {timed(Home.at(Path(scratch, 'demo')), 'demo'):.1f} s", flush=True)

@@ -54,9 +54,12 @@ def check_surfaces(model, control, tracks) -> None:
     check_control(model, control, lambda row, at: plain.control(model, tracks, row, at), tracks.pitch)
 
 
-def check_warehouse(home) -> tuple[int, int]:
-    """Returns the numbers of matches and of actions."""
+def check_warehouse(home) -> tuple[int, ...]:
+    """Returns the numbers of matches and of actions, and a hash of the actions with their ratings."""
     with connect(home) as connection:
         for rule, query in WAREHOUSE.items():
             require(connection.sql(query).fetchall()[0][0], rule)
-        return connection.sql("select count(distinct match_id), count(*) from actions").fetchall()[0]
+        return connection.sql(
+            """select count(distinct match_id), count(*), sum(hash(actions, contribution, decision, pressure_band))
+            from actions join action_ratings using (match_id, action_id)"""
+        ).fetchall()[0]

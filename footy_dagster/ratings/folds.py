@@ -74,6 +74,8 @@ def rate_actions(table: duckdb.DuckDBPyRelation, raters: Sequence[Rater], known:
     is_new = np.ones(len(actions), bool)
     if known is not None:
         is_new = ~pc.is_in(keys["match_id"], known["match_id"].unique()).to_numpy()
+        if not keys.filter(~is_new).equals(known.select(keys.column_names)):
+            raise ValueError("The known rows are not those of the same actions in the same order.")
     predicted = {}
     for name, column in predict(actions.only(is_new), raters).items():
         predicted[name] = np.empty(len(actions), np.float32)
