@@ -30,7 +30,7 @@ group by match_id"""
 
 
 @dg.multi_asset(
-    specs=table_specs(ACTION_TIME_BINS, deps=[ACTIONS, WIN_PROBABILITY]), code_version="1", group_name="pressure"
+    specs=table_specs(ACTION_TIME_BINS, deps=[ACTIONS, WIN_PROBABILITY]), code_version="2", group_name="pressure"
 )
 @unless_fresh
 def action_time_bins(context: dg.AssetExecutionContext, home: HomeResource) -> None:
@@ -48,7 +48,7 @@ def action_time_bins(context: dg.AssetExecutionContext, home: HomeResource) -> N
             deps=[*PRESSURE, ACTION_TIME_BINS, model("win_probability")],
         )
     ],
-    code_version="1",
+    code_version="2",
     group_name="pressure",
 )
 @unless_fresh
@@ -61,7 +61,7 @@ def pressure_scale(context: dg.AssetExecutionContext, home: HomeResource) -> Non
 
 @dg.multi_asset(
     specs=table_specs(TIME_BIN_PRESSURE, BAND_LIMITS, deps=[*PRESSURE, model(MODEL), setting("bands")]),
-    code_version="1",
+    code_version="2",
     group_name="pressure",
 )
 @unless_fresh

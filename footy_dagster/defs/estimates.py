@@ -98,7 +98,7 @@ def _fit_when_due(context: dg.AssetExecutionContext, home: HomeResource, fit: Ca
 
 
 @dg.multi_asset(
-    specs=table_specs(*EVIDENCE, tables.COMMON_SLOPE_SUMS, deps=READS), code_version="1", group_name="estimates"
+    specs=table_specs(*EVIDENCE, tables.COMMON_SLOPE_SUMS, deps=READS), code_version="2", group_name="estimates"
 )
 @unless_fresh
 def season_sums(context: dg.AssetExecutionContext, home: HomeResource) -> None:
@@ -131,7 +131,7 @@ def season_sums(context: dg.AssetExecutionContext, home: HomeResource) -> None:
             deps=[*FITTED_ON, TIME_BIN_PRESSURE],
         )
     ],
-    code_version="1",
+    code_version="2",
     group_name="estimates",
 )
 @unless_fresh
@@ -151,7 +151,7 @@ def effect_priors(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
 @dg.multi_asset(
     specs=[model_spec(FORECAST, "The weights of the forecast of contribution, and of its error.", deps=FITTED_ON)],
-    code_version=version(1, "scikit-learn"),
+    code_version=version(2, "scikit-learn"),
     group_name="estimates",
 )
 @unless_fresh
@@ -176,7 +176,7 @@ def forecast_model(context: dg.AssetExecutionContext, home: HomeResource) -> Non
         tables.COMMON_EFFECTS,
         deps=[*EVIDENCE, tables.COMMON_SLOPE_SUMS, *APPLIED],
     ),
-    code_version="1",
+    code_version="2",
     group_name="estimates",
 )
 @unless_fresh
@@ -198,7 +198,7 @@ def estimates(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 
 @dg.multi_asset(
     specs=table_specs(tables.MATCH_HALVES, tables.HALF_ESTIMATES, deps=[*READS, PERIODS, *APPLIED]),
-    code_version="1",
+    code_version="2",
     group_name="estimates",
     op_tags=HELD,
 )

@@ -73,7 +73,7 @@ def _tracked_places(store: Store, tracked_id: str, match_id: str) -> pa.Table:
 # FIXTURE_LINKS is made with ACTION_LINKS. As a dep of its own, each new match would make all the others stale.
 @dg.multi_asset(
     specs=table_specs(PLACES, deps=[FREEZE_FRAMES, ACTION_LINKS, ACTIONS, *MOTION_TABLES]),
-    code_version="1",
+    code_version="2",
     group_name="options",
 )
 @unless_fresh
@@ -149,7 +149,7 @@ def scenes_of(store: Store, matches: Collection[str]) -> "Scenes":
             deps=[PLACES, ACTIONS, model("ratings")],
         )
     ],
-    code_version=version(1, "lightgbm"),
+    code_version=version(2, "lightgbm"),
     group_name="options",
 )
 @unless_fresh
@@ -173,7 +173,7 @@ def option_models(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
 @dg.multi_asset(
     specs=table_specs(ACTION_OPTIONS, PLACED_VALUES, deps=[PLACES, ACTIONS, *MODELS, shipped(MODEL)]),
-    code_version="1",
+    code_version="2",
     group_name="options",
 )
 @unless_fresh
@@ -205,7 +205,7 @@ def option_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
 @dg.multi_asset(
     specs=table_specs(OPTION_METRICS, OPTION_CALIBRATION, deps=[PLACES, ACTIONS, *MODELS, shipped(MODEL)]),
-    code_version="1",
+    code_version="2",
     op_tags=HELD,
     group_name="options",
 )
@@ -231,7 +231,7 @@ PASSES_READ = [ACTION_OPTIONS, PLACED_VALUES, ACTIONS, ACTION_VALUES, ACTION_TIM
 
 
 @dg.multi_asset(
-    specs=table_specs(NERVE_OR_MARKING, deps=[*PASSES_READ, setting("bands")]), code_version="1", group_name="options"
+    specs=table_specs(NERVE_OR_MARKING, deps=[*PASSES_READ, setting("bands")]), code_version="2", group_name="options"
 )
 @unless_fresh
 def nerve_or_marking(context: dg.AssetExecutionContext, home: HomeResource) -> None:

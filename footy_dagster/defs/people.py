@@ -29,7 +29,7 @@ where player_id is not null"""
         tables.IDENTITY_PROBLEMS,
         deps=[tables.EVENT_IDENTITIES, *EVENT_SHEETS, TRACKED_MATCHES, TRACKED_TEAMS, TRACKED_PLAYERS, SPREADSHEETS],
     ),
-    code_version=version(1),
+    code_version=version(2),
     group_name="people",
 )
 @unless_fresh
@@ -55,7 +55,7 @@ def identities(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     specs=table_specs(
         tables.SEASON_ROLES, tables.PLAYER_ROLES, deps=[tables.ACTIONS, tables.PLAYERS, shipped("roles")]
     ),
-    code_version=version(1),
+    code_version=version(2),
     group_name="people",
 )
 @unless_fresh

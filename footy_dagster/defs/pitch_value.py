@@ -41,7 +41,7 @@ def _fit_unless_held(
 
 @dg.multi_asset(
     specs=[model_spec(LEARNED, "Where defenders stand, for each place of the ball.", deps=tables.MOTION_TABLES)],
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh
@@ -63,7 +63,7 @@ def pitch_value_model(context: dg.AssetExecutionContext, home: HomeResource) -> 
 
 @dg.multi_asset(
     specs=[model_spec(THREAT, "Expected threat (xT) on 16 x 12 cells.", deps=[ACTIONS, tables.TRACKED_MATCHES])],
-    code_version="1",
+    code_version="2",
     group_name="ratings",
 )
 @unless_fresh
@@ -84,7 +84,7 @@ def expected_threat_model(context: dg.AssetExecutionContext, home: HomeResource)
         tables.PITCH_VALUE_METRICS,
         deps=[tables.TRACKED_MATCHES, model(LEARNED), model(THREAT), setting("control.value")],
     ),
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh

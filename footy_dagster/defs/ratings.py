@@ -50,7 +50,7 @@ def _rows_of(connection: duckdb.DuckDBPyConnection, table: str, matches: Sequenc
             deps=[ACTIONS, MATCHES, PERIODS],
         )
     ],
-    code_version=version(1, "lightgbm"),
+    code_version=version(2, "lightgbm"),
     group_name="ratings",
 )
 @unless_fresh
@@ -71,7 +71,7 @@ def rating_models(context: dg.AssetExecutionContext, home: HomeResource) -> None
     fit_when_due(context, home, {match: digests.get(match) for match in matches}, fewest, fit)
 
 
-@dg.multi_asset(specs=table_specs(ACTION_VALUES, deps=[ACTIONS, model(MODEL)]), code_version="1", group_name="ratings")
+@dg.multi_asset(specs=table_specs(ACTION_VALUES, deps=[ACTIONS, model(MODEL)]), code_version="2", group_name="ratings")
 @unless_fresh
 def action_values(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     """Rates the actions of each season."""
@@ -94,7 +94,7 @@ def action_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
         seasons.finish(season)
 
 
-@dg.multi_asset(specs=table_specs(SHOTS_FACED, deps=WHO_WAS_IN_GOAL), code_version="1", group_name="ratings")
+@dg.multi_asset(specs=table_specs(SHOTS_FACED, deps=WHO_WAS_IN_GOAL), code_version="2", group_name="ratings")
 @unless_fresh
 def shots_faced(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     """Finds the keeper who faced each shot on target."""
@@ -107,7 +107,7 @@ def shots_faced(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 
 @dg.multi_asset(
     specs=table_specs(RATING_METRICS, RATING_CALIBRATION, deps=[ACTIONS, PERIODS, ACTION_VALUES, model(MODEL)]),
-    code_version="1",
+    code_version="2",
     op_tags=HELD,
     group_name="ratings",
 )

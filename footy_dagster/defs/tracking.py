@@ -50,7 +50,7 @@ def _run(
 
 @dg.multi_asset(
     specs=table_specs(*tables.READ_TABLES, tables.TRACKING_PROBLEMS, deps=[ADDED_FILES]),
-    code_version=version(1, "kloppy"),
+    code_version=version(2, "kloppy"),
     group_name="tracking",
 )
 @unless_fresh
@@ -80,7 +80,7 @@ def tracking(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     specs=table_specs(
         tables.FRAME_CONTROL, deps=[*tables.MOTION_TABLES, setting("control.model"), setting("control.cells")]
     ),
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh
@@ -105,7 +105,7 @@ def pitch_control(context: dg.AssetExecutionContext, home: HomeResource) -> None
             setting("control.gain_threshold"),
         ],
     ),
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh
@@ -122,7 +122,7 @@ def space(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 
 @dg.multi_asset(
     specs=table_specs(tables.FRAMED_SPELLS, deps=[FREEZE_FRAMES, ACTIONS, MATCHES, model(THREAT)]),
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh
@@ -146,7 +146,7 @@ def framed_control(context: dg.AssetExecutionContext, home: HomeResource) -> Non
         tables.LINK_PROBLEMS,
         deps=[*tables.READ_TABLES, MATCHES, IDENTITIES, ACTIONS, setting("control.model")],
     ),
-    code_version="1",
+    code_version="2",
     group_name="tracking",
 )
 @unless_fresh

@@ -25,7 +25,7 @@ MODEL = "win_probability"
 
 @dg.multi_asset(
     specs=[model_spec(MODEL, "The Bayesian model of the goals still to come.", deps=READS)],
-    code_version="1",
+    code_version="2",
     group_name="pressure",
 )
 @unless_fresh
@@ -56,7 +56,7 @@ def win_probability_model(context: dg.AssetExecutionContext, home: HomeResource)
         tables.WIN_PROBABILITY_CALIBRATION,
         deps=[model(MODEL)],
     ),
-    code_version="1",
+    code_version="2",
     group_name="pressure",
 )
 @unless_fresh
@@ -76,7 +76,7 @@ def win_probability_metrics(context: dg.AssetExecutionContext, home: HomeResourc
 
 
 @dg.multi_asset(
-    specs=table_specs(tables.WIN_PROBABILITY, deps=[*READS, model(MODEL)]), code_version="1", group_name="pressure"
+    specs=table_specs(tables.WIN_PROBABILITY, deps=[*READS, model(MODEL)]), code_version="2", group_name="pressure"
 )
 @unless_fresh
 def win_probability(context: dg.AssetExecutionContext, home: HomeResource) -> None:
