@@ -47,6 +47,7 @@ class HomeResource(dg.ConfigurableResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["HomeResource"]:
         with self.home.lock(), quick_records():
+            self.home.clear_first_release()
             # A part is made by a run inside another, which must not be taken for dead.
             if context.instance and self.part is None:
                 fail_abandoned_runs(context.instance)

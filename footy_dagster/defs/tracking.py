@@ -1,6 +1,5 @@
 """From tracking files to pitch control, and to who owns, wins and makes space."""
 
-import shutil
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -86,7 +85,6 @@ def tracking(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 @unless_fresh
 def pitch_control(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     """Works out the control surface of every frame, and keeps its mean."""
-    shutil.rmtree(home.home.built / "tensors", ignore_errors=True)  # 100 MB a match, in homes of the first release
     matches = Parts(context, home, home.store.parts(tables.TRACKED_MATCHES))
     if matches.stale:
         from footy_dagster.defs.tracking_jobs import control

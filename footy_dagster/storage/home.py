@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,12 @@ class Home:
             draft = self.built / f"format-{os.getpid()}"
             draft.write_text(f"{FORMAT_VERSION}\n")
             draft.replace(self.format_file)
+
+    def clear_first_release(self) -> None:
+        """Call with the lock held. What release 0.1 built has another layout, and is all made again."""
+        if (self.built / "stamps" / "files_and_settings").exists():
+            for name in ("tensors", "tables", "models", "event_cache", "event_readings", "stamps"):
+                shutil.rmtree(self.built / name, ignore_errors=True)
 
     def lock(self) -> BaseFileLock:
         """Whoever changes the home holds this. One thread can take it again, and it dies with its process."""

@@ -48,9 +48,7 @@ def test_matches_are_built_once_rebuilt_by_a_setting_and_removed_with_their_file
     write_tracked_match(home.raw / "0001-good", seed=0, minutes=0.5)
     cut_off = write_metrica(home.raw / "0002-bad")[1]
     cut_off.write_text(cut_off.read_text()[:-12])
-    (home.built / "tensors" / "released.zarr").mkdir(parents=True)
     store = build(home)
-    assert not (home.built / "tensors").exists()
     (match_id,) = store.read(tables.TRACKED_MATCHES)["match_id"]
     assert list(store.read(tables.TRACKING_PROBLEMS)["file"]) == [f"0002-bad/{cut_off.name}"]
     control = read_control(match_id, 1, 750, home=home).control

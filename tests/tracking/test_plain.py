@@ -93,7 +93,7 @@ def test_it_is_linked_to_the_actions_of_its_id_whichever_team_they_put_first(tmp
     table("2024/25 final").to_parquet(tmp_path / "t.parquet")
     (files,), _ = find_matches([tmp_path / "t.parquet"])
     tracked = pd.DataFrame({"match_id": [files.match_id], "home_team_id": "A", "away_team_id": "B"})
-    events = pd.DataFrame({"match_id": ["2024/25 final"], "home_team_id": "B", "away_team_id": "A"})
+    events = pd.DataFrame({"match_id": ["2024/25 final"], "home_team_id": "B", "away_team_id": "A", "kickoff": pd.NaT})
     links = link_fixtures(tracked, events, Identities(IDENTITIES.empty()))
     assert links.iloc[:, 1:].to_numpy().tolist() == [["A", "2024/25 final", "A"], ["B", "2024/25 final", "B"]]
 

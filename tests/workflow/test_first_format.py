@@ -6,11 +6,15 @@ import sys
 
 import pytest
 
+from footy_dagster.control.tables import TRACKED_MATCHES
+from footy_dagster.defs.pitch_value import pitch_value_model
+from footy_dagster.defs.tracking import tracking
 from footy_dagster.sources import inbox, intake, removal
 from footy_dagster.sources.inventory import inventory
 from footy_dagster.sources.library import batches, raw_files
 from footy_dagster.sources.tracking.catalogue import find_matches
 from footy_dagster.storage.home import Home
+from tests.steps import materialise
 from tests.tracking.scripted import write_metrica
 
 RESULTS = "Date,HomeTeam,AwayTeam,FTHG,FTAG\n2020-09-12,Ayton,Beeford,{},0\n"
@@ -64,6 +68,22 @@ def test_it_opens_whole_and_unchanged(home):
     removal.remove(home, removal.select(home, ["/data/game", "0002-inbox"]))
     assert inbox.take(home) == []
     removal.undo(home)
+    assert stored(home) == before
+
+
+def test_what_it_built_is_made_again(home):
+    old = {
+        "stamps/files_and_settings/all.json": {},
+        "models/pitch_value/training.json": {"version": "ffee06ac83ea15d1", "matches": ["metrica-game-1 9263174"]},
+        "tensors/metrica-game-1.zarr/zarr.json": {},
+    }
+    for name, record in old.items():
+        (home.built / name).parent.mkdir(parents=True)
+        (home.built / name).write_text(json.dumps(record))
+    before = stored(home)
+    store = materialise(home, [tracking, pitch_value_model])
+    assert store.parts(TRACKED_MATCHES) == ["metrica-game-1-ae5dd325"]
+    assert not (home.built / "tensors").exists()
     assert stored(home) == before
 
 
