@@ -21,7 +21,7 @@ NAMED = [tables.TEAMS, tables.PLAYERS]
 
 @dg.multi_asset(
     specs=table_specs(*ASSEMBLED, *NAMED, tables.EVENT_IDENTITIES, tables.EVENT_PROBLEMS, deps=[ADDED_FILES]),
-    code_version=version(3),
+    code_version=version(4),
     group_name="events",
 )
 @unless_fresh

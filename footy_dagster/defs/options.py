@@ -205,7 +205,7 @@ def option_values(context: dg.AssetExecutionContext, home: HomeResource) -> None
 
 @dg.multi_asset(
     specs=table_specs(OPTION_METRICS, OPTION_CALIBRATION, deps=[PLACES, ACTIONS, *MODELS, shipped(MODEL)]),
-    code_version="2",
+    code_version="3",
     op_tags=HELD,
     group_name="options",
 )

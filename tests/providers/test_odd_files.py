@@ -182,6 +182,21 @@ def test_a_sportec_touch_is_an_interception_after_an_opponents_pass_and_a_bad_to
     ]
 
 
+@pytest.mark.parametrize(
+    ("touched", "expected"), [("01.4", ["tackle"]), ("02.6", ["tackle"]), ("00.5", ["interception", "tackle"])]
+)
+def test_a_sportec_tackle_counts_once_whether_its_touch_comes_before_or_after(club, touched, expected):
+    def event(second, action):
+        time = f"2021-03-06T15:00:{second}+00:00"
+        return element("Event", action, EventId=f"t{second}", EventTime=time, **{"X-Position": 40, "Y-Position": 30})
+
+    duel = element("TacklingGame", WinnerTeam=2, Winner=203, LoserTeam=1, Loser=105, WinnerRole="withoutBallControl")
+    added = event(touched, element("OtherBallAction", Team=2, Player=203)) + event("02.0", duel)
+    club.add(edited(writers.sportec(), "<Event ", added + r"\g<0>")).build()
+    found = club.rows(f"select action_type from actions where period = 1 and seconds < 3 and {PLAYER} = 203")
+    assert [kind for (kind,) in found] == expected
+
+
 def test_two_tackles_beside_one_take_on_keep_their_order(club):
     files = writers.statsbomb()
     events = files["events/7298.json"]

@@ -28,6 +28,8 @@ from footy_dagster.ratings.rater import Rater
 
 PHYSICAL = "the physical model"
 XG_EDGES = (0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.25, 0.4, 0.6, 1)
+# On fewer, the gap between two shares of receivers named is uncertain by over four points.
+FEWEST_PASSES = 200
 
 
 class Cases(NamedTuple):
@@ -113,7 +115,7 @@ def evaluate(
             other = None if baseline is None else roc_auc_score(happened, baseline)
             auc, bins[model] = roc_auc_score(happened, chances), calibration_bins(chances, happened, edges)
             figures.append((model, "auc", auc, other, baseline_model, "higher", len(happened)))
-    if len(passes) and len(received := passes[passes["received"]]) >= FEWEST_CASES:
+    if len(passes) and len(received := passes[passes["received"]]) >= FEWEST_PASSES:
         shares = received["likeliest"].mean(), received["nearest"].mean()
         figures.append(("pass_receiver", "accuracy", *shares, "the nearest teammate", "higher", len(received)))
         in_view = passes[passes.index.isin(passes.index[passes["meant"]])]

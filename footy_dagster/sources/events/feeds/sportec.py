@@ -36,6 +36,8 @@ RESULTS = {"successfullyCompleted": "success", "successful": "success", "unsucce
 CARDS = {"yellow": "yellow_card", "yellowRed": "red_card", "red": "red_card"}
 # A touch this soon after an opponent played the ball cut it out. After that it was lying loose.
 CUT_OUT_SECONDS = 3
+# A tackle is recorded twice, as a duel and as a touch, in either order.
+SAME_TOUCH_SECONDS = 1
 
 
 class SportecEvent(Fields):
@@ -145,11 +147,19 @@ def _events_of(raw: SportecEvent, event: Event, opponent: str | None) -> Iterato
         yield replace(event, kind=other)
 
 
+def _is_tackle_of(touch: Event, later: Event) -> bool:
+    is_his = (later.kind, later.result, later.player, later.period) == ("tackle", "success", touch.player, touch.period)
+    return is_his and (later.seconds or 0) - (touch.seconds or 0) <= SAME_TOUCH_SECONDS
+
+
 def _read_touches(events: list[Event]) -> Iterator[Event]:
     """Sportec has one name for every touch that is no pass or shot. What came before tells defending from the rest."""
     last = None
-    for event in events:
-        if event.kind == "touch" and last and last.period == event.period:
+    for place, event in enumerate(events):
+        # The beaten player's take-on may come between the two.
+        if event.kind == "touch" and any(_is_tackle_of(event, later) for later in events[place + 1 : place + 3]):
+            event = replace(event, kind="recovery")
+        elif event.kind == "touch" and last and last.period == event.period:
             just_played = (event.seconds or 0) - (last.seconds or 0) <= CUT_OUT_SECONDS
             if last.team != event.team:
                 cut_out = just_played and last.kind not in ("clearance", "tackle", "block")
