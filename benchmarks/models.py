@@ -98,8 +98,14 @@ def success_figures(training: ActionArrays, tested: ActionArrays, rater: Rater, 
 def next_state_figures(tested: ActionArrays, rated) -> None:
     print("\nNext state, MSE over that of the mean by location (3 m cells)")
     baselines = {side: squared_error(rated[f"p_{side}"], rated[f"location_{side}"]) for side in SIDES}
-    for side, baseline in baselines.items():
-        print(f"  P({side}) {squared_error(rated[f'p_{side}'], rated[f'usual_{side}']) / baseline:.3f}")
+    no_foul = ~of_type(tested.type, ["foul"])
+    for side in SIDES:
+        actual, usual, location = (rated[f"{kind}_{side}"] for kind in ("p", "usual", "location"))
+        every, others = (
+            squared_error(actual[rows], usual[rows]) / squared_error(actual[rows], location[rows])
+            for rows in (slice(None), no_foul)
+        )
+        print(f"  P({side}) {every:.3f}, and {others:.3f} without the fouls")
     shots = of_type(tested.type, SHOTS)
     luck = np.square(rated["execution"][shots] * (1 - rated["p_scores"][shots & ~tested.goal].mean())).sum() / len(
         tested
