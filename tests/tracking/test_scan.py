@@ -78,6 +78,12 @@ def test_damaged_json_is_refused(tmp_path, line):
         scan_json(tmp_path / "file", SCHEMA)
 
 
+def test_a_text_with_an_escape_that_json_lacks_is_the_files_fault(tmp_path):
+    (tmp_path / "file").write_text('{"n": 0}\n{"people": [{"name": "a\\qb"}]}\n{"n": 2}\n')
+    with pytest.raises(BadFile, match="line 2 is damaged"):
+        scan_json(tmp_path / "file", SCHEMA)
+
+
 def test_xml_gives_what_the_standard_library_does(tmp_path):
     random, root = np.random.default_rng(0), ElementTree.Element("Root")
     for name in TEXTS:

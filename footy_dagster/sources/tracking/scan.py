@@ -166,7 +166,10 @@ class _Part:
         while True:
             why, used = self.form.tokens(data, used, end, self.plan, self.progress)
             for first, stop in self.progress.spans[len(self.texts) : self.progress.state[tokenisers.TEXTS]]:
-                self.texts.append(self.form.unescape(data[first:stop].tobytes().decode(errors="replace")))
+                try:
+                    self.texts.append(self.form.unescape(data[first:stop].tobytes().decode(errors="replace")))
+                except json.JSONDecodeError:  # the loops pass over an escape without checking it
+                    raise self._broken(at + int(first)) from None
             if why == tokenisers.MORE:
                 return used
             if why == tokenisers.BROKEN:
