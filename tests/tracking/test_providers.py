@@ -324,6 +324,15 @@ def test_a_minute_that_hawk_eyes_files_skip_is_named(tmp_path):
     assert read_written(tmp_path, writers.hawkeye(game)).problems == ["Minutes with no files: 1."]
 
 
+@pytest.mark.parametrize("late", [7, 20, 33])
+def test_stats_performs_second_half_keeps_its_frames_whenever_its_clock_starts(tmp_path, late):
+    files = writers.statsperform(GAME)
+    files["ma25.txt"] = (f"{int(own[:13]) + late * (own.split(',')[1] == '2')}{own[13:]}" for own in files["ma25.txt"])
+    match = read_written(tmp_path, files)
+    assert_is_game(match)
+    assert set(np.diff(match.frame)[np.diff(match.period) == 0]) == {1}
+
+
 def test_an_ma1_of_several_matches_is_not_taken_for_its_first(tmp_path):
     files = writers.statsperform(GAME)
     assert_is_game(read_written(tmp_path, files | {"ma1.json": {"match": [files["ma1.json"]]}}))

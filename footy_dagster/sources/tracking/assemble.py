@@ -77,6 +77,14 @@ def per_frame(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     return spread
 
 
+def counted_frames(times: np.ndarray, rate: float) -> np.ndarray:
+    """How many frames each of these rising times comes after the first.
+
+    Each step is rounded by itself: a clock may drift, or start again between two frames, and no two may get one number.
+    """
+    return np.r_[0, np.maximum(np.diff(times) * rate, 1).round().cumsum()]
+
+
 def distinct_frames(period: np.ndarray, frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For files with a record for each sighting: each one's row among the frames, and each frame's first record."""
     with np.errstate(invalid="ignore"):  # whole numbers hash several times faster, and NaN is one like any other

@@ -10,7 +10,7 @@ import numpy as np
 from footy_dagster.actions.clock import FIRST_MINUTES
 from footy_dagster.actions.spadl import STANDARD_PITCH
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.tracking.assemble import Frames, Sightings, assemble, per_frame, stated_pitch
+from footy_dagster.sources.tracking.assemble import Frames, Sightings, assemble, counted_frames, per_frame, stated_pitch
 from footy_dagster.sources.tracking.match import Fixture, Team, TrackedMatch, utc
 from footy_dagster.sources.tracking.metadata import Record, as_integer, read_metadata
 from footy_dagster.sources.tracking.scan import THREADS, Place, Rows, Texts, scan_json
@@ -115,9 +115,7 @@ def _squads(files: MatchFiles, minutes: list[_Minute]) -> tuple[Squads, dict[str
 
 
 def _numbered(period: int, seconds: np.ndarray, rate: float) -> np.ndarray:
-    """Each step is rounded by itself, since the cameras' clock drifts against a whole number of frames a second."""
-    steps = np.maximum(np.diff(seconds) * rate, 1).round()
-    return (round((60 * FIRST_MINUTES.get(period, 0) + seconds[0]) * rate) + np.r_[0, np.cumsum(steps)]).astype(float)
+    return round((60 * FIRST_MINUTES.get(period, 0) + seconds[0]) * rate) + counted_frames(seconds, rate)
 
 
 def read(files: MatchFiles) -> TrackedMatch:

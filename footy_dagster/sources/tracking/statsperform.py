@@ -5,7 +5,7 @@ import numpy as np
 from footy_dagster.actions.calendar import season_named
 from footy_dagster.actions.spadl import PITCH_WIDTH
 from footy_dagster.errors import BadFile
-from footy_dagster.sources.tracking.assemble import Frames, Sightings, assemble, per_frame
+from footy_dagster.sources.tracking.assemble import Frames, Sightings, assemble, counted_frames, per_frame
 from footy_dagster.sources.tracking.match import Fixture, TrackedMatch, utc
 from footy_dagster.sources.tracking.metadata import Record, read_metadata
 from footy_dagster.sources.tracking.scan import Place, Rows, scan_delimited
@@ -62,9 +62,9 @@ def read(files: MatchFiles) -> TrackedMatch:
         raise BadFile(metadata.file, f"lists several matches, and {tracking.name} does not say whose it is")
     squads = _squads(files, match)
     header, players, balls = scan_delimited(tracking, "Stats Perform's MA25", SECTIONS)
-    # A frame's number is how many of the usual steps it comes after the first.
-    times = np.unique(header[0][np.isfinite(header[0])])
-    frame = ((header[0] - times[0]) / np.median(np.diff(times))).round() if len(times) > 1 else header[0] * 0
+    timed, frame = np.isfinite(header[0]), np.full(len(header[0]), np.nan)
+    times, place = np.unique(header[0][timed], return_inverse=True)
+    frame[timed] = counted_frames(times, 1 / np.median(np.diff(times)) if len(times) > 1 else 1)[place]
     x, y, height = (per_frame(len(frame), balls["parent"], balls[place]) for place in range(3))
     frames = Frames(frame, header[2], header[1] / 1000, [x, PITCH_WIDTH - y, height], in_play=1 - np.sign(header[3]))
     who = squads.identify(players[0].map(KINDS), players[1], players[2])
