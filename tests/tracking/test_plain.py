@@ -1,7 +1,11 @@
 import gzip
+from uuid import UUID
 
+import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from footy_dagster.actions.identities import Identities
@@ -61,6 +65,38 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
     (tmp_path / name).write_bytes(SAVED_AS[name](table()))
     assert kind_of(tmp_path / name) == "plain tracking"
     assert_is_game(read_folder(tmp_path))
+
+
+def test_a_parquet_column_may_be_empty_or_have_nan_for_its_gaps(tmp_path):
+    rows = table().assign(in_play=None)
+    teams = pa.array(rows.pop("team_id").map({"A": 1.0, "Ö": 2.0}).to_numpy())
+    pyarrow.parquet.write_table(pa.table(rows).append_column("team_id", teams), tmp_path / "t.parquet")
+    match = read_folder(tmp_path)
+    assert (match.fixture.home.team_id, match.fixture.away.team_id, match.in_play) == ("1", "2", None)
+    np.testing.assert_allclose(match.positions, GAME.places + CENTRE, atol=1e-4)
+
+
+def test_a_parquet_files_texts_may_be_views(tmp_path):
+    rows = pa.table(pd.concat([table(), table("m2")], ignore_index=True))
+    kinds = [own.with_type(pa.string_view()) if own.name.endswith("_id") else own for own in rows.schema]
+    pyarrow.parquet.write_table(rows.cast(pa.schema(kinds)), tmp_path / "t.parquet")
+    assert_is_game(read_match(find_matches([tmp_path / "t.parquet"])[0][0]))
+
+
+def test_a_databases_uuids_are_ids_as_it_writes_them(tmp_path):
+    game, other, home, away = (str(UUID(int=2**100 + number)) for number in range(4))
+    rows = pd.concat([table(game), table(other)[:9]]).replace({"A": home, "Ö": away})
+    typed = duckdb.from_df(rows).select("* replace (match_id::uuid as match_id, team_id::uuid as team_id)")
+    typed.to_parquet(str(tmp_path / "t.parquet"))
+    match = read_match({own.match_id: own for own in find_matches([tmp_path / "t.parquet"])[0]}[game])
+    assert (match.fixture.home.team_id, match.fixture.away.team_id) == (home, away)
+    np.testing.assert_allclose(match.positions, GAME.places + CENTRE, atol=1e-4)
+
+
+def test_a_parquet_column_that_can_hold_no_ids_is_the_files_fault(tmp_path):
+    table().assign(team_id=lambda rows: [[1]] * len(rows)).to_parquet(tmp_path / "t.parquet")
+    with pytest.raises(BadFile, match="cannot be read as a table of tracking"):
+        read_folder(tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])

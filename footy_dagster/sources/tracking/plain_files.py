@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 import pandas as pd
 import pyarrow as pa
@@ -21,6 +22,7 @@ IDS = ("match_id", "team_id", "player_id")
 LABELS = ("team_id", "player_id", "in_play")
 WHAT = "a table of tracking"
 MOST_ROWS = 23 * MOST_FRAMES
+UUID_BYTES = pa.binary(16)
 
 
 def id_text(value: Any) -> str | None:
@@ -29,10 +31,22 @@ def id_text(value: Any) -> str | None:
     return (text.removesuffix(".0") if text.removesuffix(".0").isdigit() else text) or None
 
 
+def _id_texts(values: pa.Array) -> list[str | None]:
+    is_uuid = values.type == UUID_BYTES
+    return [id_text(UUID(bytes=value) if is_uuid and value else value) for value in values.to_pylist()]
+
+
+def _read_as(kind: pa.DataType) -> pa.DataType:
+    """Arrow can neither filter views of text nor compare UUIDs."""
+    return pa.string() if kind == pa.string_view() else UUID_BYTES if kind == pa.uuid() else kind
+
+
 def _opened(file: Path) -> tuple[pyarrow.dataset.Dataset, dict[str, str]]:
     """The table, and its own name for each of our columns."""
     if is_parquet(file):
-        table = pyarrow.dataset.dataset(file, format="parquet")
+        fields = pyarrow.dataset.dataset(file, format="parquet").schema
+        schema = pa.schema([own.with_type(_read_as(own.type)) for own in fields])
+        table = pyarrow.dataset.dataset(file, schema, format="parquet")
         names = {name.strip().lower(): name for name in table.schema.names}
     else:
         header = find_header(file, Layout(dict.fromkeys(NEEDED, ()), dict.fromkeys(OPTIONAL, ())))
@@ -56,12 +70,13 @@ def _opened(file: Path) -> tuple[pyarrow.dataset.Dataset, dict[str, str]]:
 @lru_cache(maxsize=2**12)
 def _match_ids(file: Path, version: tuple[int, int]) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
-    with reading(file, WHAT):
+    with reading(file, WHAT, pa.ArrowNotImplementedError):
         table, names = _opened(file)
         batches = table.to_batches(columns=[names["match_id"]], batch_readahead=1, use_threads=False)
-        values = {value for batch in batches for value in batch.column(0).unique().to_pylist()}
-    for value in values:
-        if own := id_text(value):
+        column = table.schema.field(names["match_id"])
+        values = pa.chunked_array([batch.column(0).unique() for batch in batches], column.type).unique()
+    for value, own in zip(values.to_pylist(), _id_texts(values), strict=True):
+        if own:
             found.setdefault(own, []).append(value)
     if not found:
         raise BadFile(file, "has no row with a match_id")
@@ -74,15 +89,21 @@ def match_ids(file: Path) -> dict[str, list[Any]]:
     return _match_ids(file, (status.st_size, status.st_ctime_ns))
 
 
-def _compact(batch: pa.RecordBatch) -> pa.Table:
+def _labels(column: pa.Array) -> pa.Array:
     """A few texts are repeated millions of times."""
+    coded = column.dictionary_encode()
+    texts = pa.array(_id_texts(coded.dictionary), pa.string()).dictionary_encode()
+    return texts.take(coded.indices)
+
+
+def _compact(batch: pa.RecordBatch) -> pa.Table:
     columns = zip(batch.column_names, batch.columns, strict=True)
-    return pa.table({name: own.dictionary_encode() if name in LABELS else own for name, own in columns})
+    return pa.table({name: _labels(own) if name in LABELS else own for name, own in columns})
 
 
 def match_rows(file: Path, match_id: str) -> pd.DataFrame:
     parts, rows = [], 0
-    with reading(file, WHAT):
+    with reading(file, WHAT, pa.ArrowNotImplementedError):
         table, names = _opened(file)
         columns = {name: pyarrow.dataset.field(own) for name, own in names.items()}
         chosen = columns.pop("match_id").isin(match_ids(file)[match_id])
