@@ -110,6 +110,13 @@ def test_a_second_legs_page_says_who_led_from_the_first(edited, ids):
         assert f"second leg, which {match.fixture(question)['away']} began 2 goals up" in match.story(question).note
 
 
+def test_a_return_match_that_starts_level_may_be_a_replay(edited, ids):
+    home = edited("update win_probability set first_leg_lead = 0")
+    with connect(home) as connection:
+        question = ask(connection, home, "match", Typed([ids["match"]]))
+        assert "a second leg or a replay, which began level" in match.story(question).note
+
+
 def test_real_data_is_credited(page, edited, ids):
     text = page(edited("update matches set simulated = false"), "match", ids["match"])
     assert "Pappalardo" in text

@@ -135,8 +135,10 @@ def story(question: Question) -> Section:
     ]
     if pd.notna(lead := frames["first_leg_lead"].iloc[0]):
         start = f"{match[SIDES[int(lead < 0)]]} began {counted(abs(lead), 'goal')} up" if lead else "began level"
+        # The data cannot tell a replay from the second leg of a level tie.
+        kind = "a second leg" if lead else "a second leg or a replay"
         notes.append(
-            f"This was a second leg, which {start}. Pressure goes by the aggregate score, "
+            f"This was {kind}, which {start}. Pressure goes by the aggregate score, "
             "and the chance of each result is for this match alone."
         )
     elif pd.notna(match["stage"]) and match["stage"] != "group":
