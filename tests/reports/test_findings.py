@@ -9,7 +9,7 @@ import pytest
 from footy_dagster.reports.asking import Typed, ask
 from footy_dagster.reports.catalogue import REPORTS
 from footy_dagster.reports.section import Missing
-from footy_dagster.reports.sections import comparison, match, standing
+from footy_dagster.reports.sections import coaching, comparison, match, standing
 from footy_dagster.storage.snapshots import connect
 from tests.running import query
 
@@ -126,6 +126,14 @@ def test_the_least_costly_fouls_are_no_strength():
         comparison._strengths(values)
         == "B gets more out of crosses than the others: 0.09 goals per 90, against 0.01 for A."
     )
+
+
+@pytest.mark.parametrize(
+    ("share", "low", "said"), [(1.0, 0.7, "worth watching"), (1.0, 0.5, "Luck could"), (0.5, 0.2, "nothing unusual")]
+)
+def test_only_a_share_of_poor_choices_within_the_roles_is_nothing_unusual(share, low, said):
+    habit = pd.Series({"share": share, "role_share": 0.6, "times_p90_low": low, "expected_times_p90": 0.6})
+    assert said in coaching._conclusion(habit)
 
 
 def test_a_shoot_out_has_its_winner_and_its_score(edited, ids):

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pandas as pd
+
 from footy_dagster.reports import wording
 from footy_dagster.reports.figures import pitches, rows
 from footy_dagster.reports.figures.style import BAND_COLOURS, MUTED
@@ -19,6 +21,15 @@ BANDS = ("low", "high")
 
 def _place(zone: str) -> str:
     return f"his {zone}" if zone.startswith("own") else f"the {zone}"
+
+
+def _conclusion(habit: pd.Series) -> str:
+    """A few choices can neither show a habit nor rule one out."""
+    if habit["times_p90_low"] > habit["expected_times_p90"]:
+        return ", so they are worth watching."
+    if habit["share"] > habit["role_share"]:
+        return ". Luck could explain the gap from the average."
+    return ", so it is nothing unusual."
 
 
 def poor_decisions(question: Question) -> Section:
@@ -42,8 +53,7 @@ def poor_decisions(question: Question) -> Section:
     )
     if calm["decisions"] >= FEWEST_ACTIONS:
         finding += f" and his own {percent(calm['share'])} when it was calm"
-    stands_out = worst["times_p90_low"] > worst["expected_times_p90"]
-    finding += ", so they are worth watching." if stands_out else ", so it is nothing unusual."
+    finding += _conclusion(worst)
     spots = reader.query(
         f"select action_type, pressure_band, start_x, start_y, event_decision as decision\n"
         f"from {reader.call('rated_actions')}\n"
