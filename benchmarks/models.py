@@ -20,6 +20,7 @@ from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.actions.tables import ACTIONS, MATCHES
 from footy_dagster.evaluation import calibration_error
 from footy_dagster.ratings.arrays import SUCCESS, TYPES, ActionArrays, of_type
+from footy_dagster.ratings.decision import is_usual
 from footy_dagster.ratings.labels import goals_ahead
 from footy_dagster.ratings.metrics import evaluate, squared_error
 from footy_dagster.ratings.rater import Rater
@@ -96,21 +97,19 @@ def success_figures(training: ActionArrays, tested: ActionArrays, rater: Rater, 
 
 
 def next_state_figures(tested: ActionArrays, rated) -> None:
-    print("\nNext state, MSE over that of the mean by location (3 m cells)")
-    baselines = {side: squared_error(rated[f"p_{side}"], rated[f"location_{side}"]) for side in SIDES}
-    no_foul = ~of_type(tested.type, ["foul"])
+    print("\nNext state without fouls, MSE over that of the mean by location (3 m cells)")
+    rows = is_usual(tested)
+    errors = {
+        (kind, side): squared_error(rated[f"p_{side}"][rows], rated[f"{kind}_{side}"][rows])
+        for kind in ("usual", "location")
+        for side in SIDES
+    }
     for side in SIDES:
-        actual, usual, location = (rated[f"{kind}_{side}"] for kind in ("p", "usual", "location"))
-        every, others = (
-            squared_error(actual[rows], usual[rows]) / squared_error(actual[rows], location[rows])
-            for rows in (slice(None), no_foul)
-        )
-        print(f"  P({side}) {every:.3f}, and {others:.3f} without the fouls")
+        print(f"  P({side}) {errors['usual', side] / errors['location', side]:.3f}")
     shots = of_type(tested.type, SHOTS)
-    luck = np.square(rated["execution"][shots] * (1 - rated["p_scores"][shots & ~tested.goal].mean())).sum() / len(
-        tested
-    )
-    print(f"  Whether shots go in, once they are taken, is alone {luck / baselines['scores']:.3f} for P(scores)")
+    luck = np.square(rated["execution"][shots] * (1 - rated["p_scores"][shots & ~tested.goal].mean())).sum()
+    share = luck / rows.sum() / errors["location", "scores"]
+    print(f"  Whether shots go in, once they are taken, is alone {share:.3f} for P(scores)")
 
 
 def peer_figures(data: Path, training_ids, tested_ids) -> None:

@@ -50,7 +50,7 @@ def _rows_of(connection: duckdb.DuckDBPyConnection, table: str, matches: Sequenc
             deps=[ACTIONS, MATCHES, PERIODS],
         )
     ],
-    code_version=version(2, "lightgbm"),
+    code_version=version(3, "lightgbm"),
     group_name="ratings",
 )
 @unless_fresh
@@ -71,7 +71,7 @@ def rating_models(context: dg.AssetExecutionContext, home: HomeResource) -> None
     fit_when_due(context, home, {match: digests.get(match) for match in matches}, fewest, fit)
 
 
-@dg.multi_asset(specs=table_specs(ACTION_VALUES, deps=[ACTIONS, model(MODEL)]), code_version="2", group_name="ratings")
+@dg.multi_asset(specs=table_specs(ACTION_VALUES, deps=[ACTIONS, model(MODEL)]), code_version="3", group_name="ratings")
 @unless_fresh
 def action_values(context: dg.AssetExecutionContext, home: HomeResource) -> None:
     """Rates the actions of each season."""
@@ -107,7 +107,7 @@ def shots_faced(context: dg.AssetExecutionContext, home: HomeResource) -> None:
 
 @dg.multi_asset(
     specs=table_specs(RATING_METRICS, RATING_CALIBRATION, deps=[ACTIONS, PERIODS, ACTION_VALUES, model(MODEL)]),
-    code_version="2",
+    code_version="3",
     op_tags=HELD,
     group_name="ratings",
 )

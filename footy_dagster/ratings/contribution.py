@@ -56,7 +56,7 @@ class VaepModel:
         return values
 
 
-def contributions(actions: ActionArrays, after: Floats, usual: Floats) -> Floats:
+def value_before(actions: ActionArrays, after: Floats, usual: Floats) -> Floats:
     """From each action's P(scores) - P(concedes). Where `usual` is not NaN, play starts afresh from that value."""
     before = np.where(actions.team == np.roll(actions.team, 1), 1, -1) * np.roll(after, 1)
-    return after - np.where(np.isnan(usual), before, usual)
+    return np.where(np.isnan(usual), before, usual)

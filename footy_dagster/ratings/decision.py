@@ -1,14 +1,14 @@
 """decision = E[contribution | state, action] - E[contribution | state].
 
 Both terms start from the same state, which cancels: what is left is the expected value of the state after this
-action, less that after whatever players usually do from here.
+action, less that after whatever players usually do from here without fouling.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from footy_dagster.ratings.arrays import FAIL, SUCCESS, ActionArrays, Floats, Integers, Stream
+from footy_dagster.ratings.arrays import FAIL, SUCCESS, ActionArrays, Flags, Floats, Integers, Stream, of_type
 from footy_dagster.ratings.contribution import VaepModel
 from footy_dagster.ratings.features import MIDDLE, GameStates, as_matrix
 from footy_dagster.ratings.forest import Forest
@@ -36,11 +36,18 @@ def _cells(states: GameStates) -> Integers:
     return (x // CELL_METRES).astype(int) * CELLS[1] + (y // CELL_METRES).astype(int)
 
 
+def is_usual(actions: ActionArrays) -> Flags:
+    """A foul's own time and place give it away, and any other action in a state like it would earn a penalty saved."""
+    return ~of_type(actions.type, ["foul"])
+
+
 def training_sample(actions: ActionArrays) -> tuple[Integers, Floats]:
     """Rows and their weights. Values vary most near the goals, so more rows come from there."""
-    interest = 1 + 30 * np.exp((actions.start_x - 105) / 12) + 8 * np.exp(-actions.start_x / 12)
-    kept, weights = sample(interest, VALUED_ROWS, actions.uniform(np.arange(len(actions)), Stream.NEXT_STATE_SAMPLE))
-    return np.flatnonzero(kept), weights
+    rows = np.flatnonzero(is_usual(actions))
+    x = actions.start_x[rows]
+    interest = 1 + 30 * np.exp((x - 105) / 12) + 8 * np.exp(-x / 12)
+    kept, weights = sample(interest, VALUED_ROWS, actions.uniform(rows, Stream.NEXT_STATE_SAMPLE))
+    return rows[kept], weights
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from footy_dagster.evaluation import TENTHS, calibration_bins, calibration_error
 from footy_dagster.ratings.arrays import SUCCESS, TYPES, ActionArrays, Flags, Floats
+from footy_dagster.ratings.decision import is_usual
 from footy_dagster.ratings.tables import RATING_CALIBRATION
 
 COLUMNS = ["model", "metric", "value", "baseline", "baseline_model", "better", "tested_rows"]
@@ -42,7 +43,7 @@ def _enough(happened: Flags) -> bool:
 
 
 def _figures(actions: ActionArrays, rated: Mapping[str, np.ndarray]) -> Iterator[tuple[Any, ...]]:
-    no_goal = ~(actions.goal | actions.own_goal)
+    no_goal, usual = ~(actions.goal | actions.own_goal), is_usual(actions)
     for side in ("scores", "concedes"):
         happened, predicted, location = rated[side], rated[f"p_{side}"], rated[f"location_{side}"]
         for metric, measure, better, rows in (
@@ -53,9 +54,9 @@ def _figures(actions: ActionArrays, rated: Mapping[str, np.ndarray]) -> Iterator
             if _enough(happened[rows]):
                 pair = map(measure, [happened[rows]] * 2, (predicted[rows], location[rows]))
                 yield f"p_{side}", metric, *pair, LOCATION, better, len(happened[rows])
-        if len(actions):
-            ratio = squared_error(predicted, rated[f"usual_{side}"]) / squared_error(predicted, location)
-            yield f"next_state_{side}", "mse_ratio", ratio, 1.0, LOCATION, "lower", len(actions)
+        if usual.any():
+            own, other = (squared_error(predicted[usual], each[usual]) for each in (rated[f"usual_{side}"], location))
+            yield f"next_state_{side}", "mse_ratio", own / other, 1.0, LOCATION, "lower", usual.sum()
     on_target = np.flatnonzero(np.ma.filled(rated["psxg"], np.nan) > 0)
     if _enough(goal := actions.goal[on_target]):
         pair = map(auc, [goal] * 2, (rated[name][on_target] for name in ("psxg", "p_success")))

@@ -9,8 +9,8 @@ import pyarrow as pa
 from footy_dagster.actions.spadl import SHOTS
 from footy_dagster.ratings import drift, restarts
 from footy_dagster.ratings.arrays import SUCCESS, ActionArrays, Floats, of_type
-from footy_dagster.ratings.contribution import contributions
-from footy_dagster.ratings.decision import expected
+from footy_dagster.ratings.contribution import value_before
+from footy_dagster.ratings.decision import expected, is_usual
 from footy_dagster.ratings.defending import threat_stopped
 from footy_dagster.ratings.labels import goals_ahead
 
@@ -28,11 +28,14 @@ def action_values(actions: ActionArrays, predicted: Columns) -> Columns:
     """The columns of ACTION_VALUES, apart from the keys. A rating that does not apply is NaN."""
     p_success = predicted["p_success"]
     prospect = expected(p_success, predicted["if_success"], predicted["if_failure"])
-    usual = predicted["usual_scores"] - predicted["usual_concedes"]
     restart_value = expected(p_success * of_type(actions.type, restarts.DIRECT_SHOTS), 1, predicted["restart_value"])
+    after = predicted["p_scores"] - predicted["p_concedes"]
+    before = value_before(actions, after, restart_value)
+    # He who fouls seldom had the ball, so a foul is held against the state before it.
+    usual = np.where(is_usual(actions), predicted["usual_scores"] - predicted["usual_concedes"], before)
     scores, concedes = goals_ahead(actions)
     return predicted | {
-        "contribution": contributions(actions, predicted["p_scores"] - predicted["p_concedes"], restart_value),
+        "contribution": after - before,
         "decision": np.where(actions.chosen, prospect - usual, np.nan),
         "execution": (actions.result == SUCCESS) - p_success,
         "xg": np.where(of_type(actions.type, SHOTS), p_success, np.nan),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from footy_dagster.ratings.contribution import contributions
+from footy_dagster.ratings.contribution import value_before
 from footy_dagster.ratings.labels import goals_ahead
 from tests.ratings.moves import move, passage
 
@@ -55,7 +55,8 @@ def test_the_labels_of_a_batch_are_those_of_a_plain_loop():
 
 def test_contribution_is_the_change_in_value_from_the_acting_side():
     actions = passage(move(), move(), move(team="b"), move("corner_crossed", team="b"))
-    found = contributions(actions, np.array([0.1, 0.2, 0.0, 0.1]), np.array([0, np.nan, np.nan, 0.04]))
+    after = np.array([0.1, 0.2, 0.0, 0.1])
+    found = after - value_before(actions, after, np.array([0, np.nan, np.nan, 0.04]))
     assert found == pytest.approx([0.1, 0.1, 0.2, 0.06])
 
 

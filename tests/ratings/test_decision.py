@@ -41,6 +41,24 @@ def test_a_tackle_is_not_judged_by_the_take_on_that_it_answers(rater):
     assert tackle(won=True) == tackle(won=False)
 
 
+def after_a_failed_tackle_in_the_box(rater, kind, result):
+    attack = move(start=(80, 20), end=(95, 24)), move("take_on", (95, 24), (97, 24), seconds=603)
+    beaten = move("tackle", (10, 44), (9, 44), "fail", "b", seconds=603)
+    return rater.rate(passage(*attack, beaten, move(kind, (9, 44), (9, 44), result, "b", seconds=605)))["decision"][-1]
+
+
+@pytest.mark.parametrize("kind", ["tackle", "clearance", "interception"])
+def test_giving_no_penalty_away_is_no_great_decision(raters, kind):
+    assert max(after_a_failed_tackle_in_the_box(rater, kind, "fail") for rater in raters) < 0.05
+
+
+def test_a_foul_costs_what_it_gives_away_from_the_state_before(rater):
+    assert after_a_failed_tackle_in_the_box(rater, "foul", "fail") < -0.4
+    blocked = move("shot", (96, 34), None, "fail"), move("foul", (99, 34), (99, 34), "fail")
+    rated = rater.rate(passage(move("cross", (90, 5), (96, 34)), *blocked))
+    assert -0.1 < rated["decision"][-1] < 0
+
+
 @pytest.mark.parametrize("blocked_end", [None, (94, 8), (95, 9)])
 def test_a_blocked_cross_gets_an_ordinary_chance_of_success(rater, blocked_end):
     def mean_chance(ends):
