@@ -39,7 +39,8 @@ def ranker_figures(fixtures: pd.DataFrame, inputs: pd.DataFrame, held_out: np.nd
     pairs = rating.shipped_pairs("judgments", fixtures)
     print(f"Ranker, {len(pairs)} training pairs, cross-validated by fixture: {agreement(held_out, pairs):.3f}")
     print(f"  importance alone: {agreement(inputs['importance'].to_numpy(), pairs):.3f}")
-    print(rating.default_ranker(fixtures, inputs)[1][["metric", "value", "baseline", "tested_rows"]].to_string())
+    _, figures = rating.Judged.of(fixtures, Inputs()).default_ranker()
+    print(figures[["metric", "value", "baseline", "tested_rows"]].to_string())
 
 
 def importance_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, teams: pd.DataFrame, data: Path) -> None:
@@ -81,7 +82,7 @@ def coach_figures(fixtures: pd.DataFrame, matches: pd.DataFrame, scores: np.ndar
 
 def question_figures(fixtures: pd.DataFrame, inputs: pd.DataFrame) -> None:
     """Simulated judges, each with the default taste plus a random one of their own, in sittings of 25."""
-    default = rating.default_ranker(fixtures, inputs)[0]
+    default = rating.Judged.of(fixtures, Inputs()).default_ranker()[0]
     standard = ((inputs - inputs.mean()) / inputs.std()).fillna(0).clip(-3, 3).to_numpy()
     shares = []
     for seed in range(10):
@@ -132,7 +133,7 @@ def main() -> None:
     start = time.process_time()
     results = read_own_results(sorted((arguments.data / "results").rglob("*.csv")))
     fixtures = fixtures_of(pregame_features(matches, teams, results, {}).rows, matches, teams)
-    fixtures["pressure"] = rating.rate_fixtures(fixtures, Inputs()).pressure
+    fixtures["pressure"] = rating.pressure_of(rating.Judged.of(fixtures, Inputs()).ranker()[0], fixtures)
     seconds, rated = time.process_time() - start, fixtures["pressure"].between(FLOOR, 1).sum()
     require(rated == 2 * len(matches), "both teams of every match must have a pressure within its range")
     print(f"{len(matches):,} matches in {seconds:.1f} CPU seconds\n")

@@ -27,7 +27,6 @@ def judge(
     from footy_dagster.pressure.pregame import rating
     from footy_dagster.pressure.pregame.judgments import fixtures_of, judge_name
     from footy_dagster.pressure.pregame.questions import questions
-    from footy_dagster.pressure.pregame.ranker import ranker_inputs
     from footy_dagster.pressure.pregame.tables import PREGAME_FEATURES
     from footy_dagster.sources.club_inputs import judgment_files, read_own_judgments
     from footy_dagster.sources.judgments import append_judgment
@@ -43,8 +42,9 @@ def judge(
         if file == home.judgments_file:
             raise FootyError(f"{file}: {problem}")
 
-    inputs, pairs = ranker_inputs(fixtures), rating.usable(rating.own_pairs(own, fixtures), fixtures)
-    ranker = rating.with_own(rating.default_ranker(fixtures, inputs)[0], inputs, pairs)
+    judged = rating.Judged.of(fixtures, own)
+    inputs, pairs = judged.inputs, judged.own
+    ranker = rating.with_own(judged.default_ranker()[0], inputs, pairs)
     pairs = pairs[pairs["low"].isin(shown) & pairs["high"].isin(shown)]
     inputs, saved = inputs.loc[shown], 0
     for first, second in questions(inputs, ranker.scores(inputs), pairs, judge_name(name), np.random.default_rng()):

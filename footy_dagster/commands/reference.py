@@ -16,10 +16,8 @@ def reference(
 ) -> None:
     """For developers: fit the shipped models on this home, which holds the open Wyscout and IDSSE data."""
     from footy_dagster.actions import roles
-    from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS, TEAMS
+    from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS
     from footy_dagster.commands.build import build_home
-    from footy_dagster.pressure.pregame import judgments, rating
-    from footy_dagster.pressure.pregame.tables import PREGAME_FEATURES
     from footy_dagster.storage.models import RECORD_FILE, Model
     from footy_dagster.storage.store import Store
 
@@ -35,9 +33,6 @@ def reference(
             shipped = folder / model.folder.name
             shutil.rmtree(shipped, ignore_errors=True)
             shutil.copytree(model.folder, shipped, ignore=shutil.ignore_patterns(RECORD_FILE))
-        (folder / "pregame").mkdir(exist_ok=True)
-        fixtures = judgments.fixtures_of(*map(store.read, (PREGAME_FEATURES, MATCHES, TEAMS)))
-        rating.write_reference(fixtures, folder / "pregame")
         positions = store.read(PLAYERS).groupby("player_id")["position"].first()
         roles.write_reference(store.read(ACTIONS), positions, folder / "roles")
     typer.echo(f"Wrote the reference models to {folder}.")

@@ -49,7 +49,7 @@ def _run(
 
 @dg.multi_asset(
     specs=table_specs(*tables.READ_TABLES, tables.TRACKING_PROBLEMS, deps=[ADDED_FILES]),
-    code_version=version(2, "kloppy"),
+    code_version=version(3, "kloppy"),
     group_name="tracking",
 )
 @unless_fresh

@@ -5,7 +5,7 @@ to its left, one bit each, and the lowest bit that is left is the row's leaf (Lu
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numba
 import numpy as np
@@ -14,10 +14,16 @@ from scipy.special import expit
 
 from footy_dagster.ratings.arrays import Flags, Floats, Integers
 
+if TYPE_CHECKING:
+    import lightgbm
+
 MOST_LEAVES = 32
 SPLITS_AT_ONCE = 4
 BLOCK = 256
+LARGEST = np.finfo(np.float32).max
 ALL_LEAVES = 0xFFFFFFFF
+# Bits of a split's `decision_type`.
+NAN_GOES_LEFT, KNOWS_NAN = 2, 8
 
 # One thread, so that the trees are the same on any machine. Callers fit several models side by side.
 SETTINGS = {
@@ -52,7 +58,7 @@ class FeatureMatrix(NamedTuple):
 
 
 class Forest:
-    """Its predictions are probabilities. `booster` is text that `lightgbm.Booster(model_str=...)` reads too."""
+    """`booster` is text that `lightgbm.Booster(model_str=...)` reads too."""
 
     def __init__(self, booster: str) -> None:
         self.booster = booster
@@ -67,9 +73,12 @@ class Forest:
             return padded
 
         exact = by_tree(_numbers(booster, "threshold", float))
-        nearest = exact.astype(np.float32)
+        nearest = exact.clip(-LARGEST, LARGEST).astype(np.float32)
         self._thresholds = np.where(nearest > exact, np.nextafter(nearest, np.float32(-np.inf)), nearest)
         self._features = by_tree(_numbers(booster, "split_feature", np.uint8))
+        # Where a split sends NaN: 0 with zero, 1 left and 2 right.
+        kinds = by_tree(_numbers(booster, "decision_type", np.uint8))
+        self._missing = np.where(kinds & KNOWS_NAN, np.where(kinds & NAN_GOES_LEFT, 1, 2), 0).astype(np.uint8)
         self._masks, self._leaves = _order_leaves(
             sizes,
             by_tree(_numbers(booster, "left_child", int)),
@@ -87,13 +96,24 @@ class Forest:
         settings = SETTINGS | settings
         rows = np.ascontiguousarray(matrix.values.T)
         data = lightgbm.Dataset(rows, target, weight=weight, feature_name=matrix.names, params=settings)
-        booster = lightgbm.train(settings, data, keep_training_booster=True)
+        return cls.of(lightgbm.train(settings, data, keep_training_booster=True))
+
+    @classmethod
+    def of(cls, booster: "lightgbm.Booster") -> "Forest":
         return cls(TRAINING_NOTES.sub("", booster.model_to_string()))
 
-    def predict(self, matrix: FeatureMatrix) -> Floats:
-        """Features are found by name, in any order and among any others."""
+    def scores(self, matrix: FeatureMatrix) -> Floats:
+        """The sums of the leaves. Features are found by name, in any order and among any others."""
         rows = np.array([matrix.names.index(name) for name in self.feature_names], np.uint8)
-        return expit(_sum_leaves(matrix.values, rows[self._features], self._thresholds, self._masks, self._leaves))
+        values, features = matrix.values, rows[self._features]
+        if self._missing.any():
+            features += self._missing * np.uint8(len(values))
+            values = np.vstack([np.where(np.isnan(values), fill, values) for fill in (0, -np.inf, np.inf)])
+        return _sum_leaves(values, features, self._thresholds, self._masks, self._leaves)
+
+    def predict(self, matrix: FeatureMatrix) -> Floats:
+        """Probabilities."""
+        return expit(self.scores(matrix))
 
 
 def _fields(booster: str, key: str) -> list[str]:

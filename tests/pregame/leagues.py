@@ -5,6 +5,7 @@ import pandas as pd
 
 from footy_dagster.pressure.pregame.features import pregame_features
 from footy_dagster.pressure.pregame.judgments import fixtures_of
+from footy_dagster.pressure.pregame.league import league_features
 from footy_dagster.sources.club_inputs import read_own_facts, read_own_results
 
 
@@ -50,11 +51,11 @@ def event_tables(games, rename=str, **columns):
     return matches.drop(columns=["date", "home_team", "away_team"]), teams
 
 
-def build(folder, games, files=(), places=None, rename=str, **columns):
+def build(folder, games, files=(), places=None, rename=str, league=league_features, **columns):
     """The fixtures and the problems of a home with event data for `games`, and a CSV for each of `files`."""
     paths = [folder / f"{number}.csv" for number in range(len(files))]
     for path, content in zip(paths, files, strict=True):
         path.write_text(content if isinstance(content, str) else content.to_csv(index=False))
     matches, teams = event_tables(games, rename, **columns)
-    found = pregame_features(matches, teams, read_own_results(paths) | read_own_facts(paths), places or {})
+    found = pregame_features(matches, teams, read_own_results(paths) | read_own_facts(paths), places or {}, league)
     return fixtures_of(found.rows, matches, teams), [problem for _, problem in found.problems]

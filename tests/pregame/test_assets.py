@@ -20,7 +20,7 @@ def test_the_steps_build_around_bad_files_with_or_without_matches(tmp_path):
     home.judgments_file.write_text("not judgments\n")
 
     def pressures():
-        steps = [pregame.results, pregame.pregame_features, pregame.pregame_pressure]
+        steps = [pregame.results, pregame.pregame_features, pregame.pregame_ranker, pregame.pregame_pressure]
         return materialise(home, steps).read(tables.PREGAME_PRESSURE)
 
     assert pressures().empty

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from footy_dagster.pressure.pregame.rating import rate_fixtures
+from footy_dagster.pressure.pregame.rating import Judged, pressure_of
 from footy_dagster.sources.club_inputs import Inputs
 from footy_dagster.storage.settings import Places
 from tests.pregame.leagues import build, club_names, season
@@ -18,7 +18,7 @@ def whole(tmp_path_factory):
 
 
 def with_pressure(fixtures):
-    return fixtures.assign(pressure=rate_fixtures(fixtures, Inputs()).pressure)
+    return fixtures.assign(pressure=pressure_of(Judged.of(fixtures, Inputs()).ranker()[0], fixtures))
 
 
 @pytest.mark.parametrize("earlier", [EARLIER, []], ids=["with earlier results", "without"])

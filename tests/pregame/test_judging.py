@@ -1,5 +1,6 @@
 from itertools import islice
 
+import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +9,6 @@ from typer.testing import CliRunner
 
 from footy_dagster.actions.tables import MATCHES, TEAMS
 from footy_dagster.commands.judge import judge
-from footy_dagster.errors import FootyError
 from footy_dagster.pressure.pregame import rating
 from footy_dagster.pressure.pregame.judgments import agreement, agreement_between_judges
 from footy_dagster.pressure.pregame.questions import questions
@@ -51,39 +51,63 @@ def test_the_ranker_learns_a_taste_and_survives_saving(tmp_path, fixtures):
     assert np.array_equal(load_ranker(tmp_path).pressure(inputs), ranker.pressure(inputs))
 
 
-def test_another_league_gets_the_reference_ranker_and_says_so(tmp_path, fixtures):
-    rated = rating.rate_fixtures(fixtures, Inputs())
-    assert rated.metrics["trained_on"][0].startswith("reference ranker")
+def rate(fixtures, own):
+    ranker, metrics = rating.Judged.of(fixtures, own).ranker()
+    return rating.pressure_of(ranker, fixtures), metrics
+
+
+def test_compiled_trees_send_missing_values_where_lightgbm_does(fixtures):
+    inputs = ranker_inputs(fixtures)
+    inputs = inputs.mask(np.random.default_rng(0).random(inputs.shape) < 0.2)
+    shipped = load_ranker(rating.SHIPPED_RANKER)
+    for ranker in (shipped, fit_ranker(inputs, random_pairs(inputs.isna().sum(axis=1).to_numpy(), 400))):
+        booster = lightgbm.Booster(model_str=ranker.stages[0][1].booster)
+        expected = booster.predict(inputs[booster.feature_name()].to_numpy(np.float32))
+        assert ranker.scores(inputs) == pytest.approx(expected, abs=1e-4)
+
+
+def test_another_league_gets_the_reference_ranker_and_says_so(fixtures):
+    pressure, metrics = rate(fixtures, Inputs())
+    assert metrics["trained_on"][0].startswith("reference ranker")
     stakes = ranker_inputs(fixtures)["top_stake"]
-    assert rated.pressure[stakes > 0.3].mean() > rated.pressure[stakes == 0].mean() + 0.3
-    with pytest.raises(FootyError, match="needs Wyscout's"):
-        rating.write_reference(fixtures, tmp_path)
+    assert pressure[stakes > 0.3].mean() > pressure[stakes == 0].mean() + 0.3
+    assert not rating.Judged.of(fixtures, Inputs()).match_ids
 
 
 def test_own_judgments_take_over_as_they_grow(tmp_path, fixtures):
     contrary = fixtures["form_against_elo"].to_numpy()
     unseen = random_pairs(contrary, 1000, seed=1)
-    ratings = [
-        rating.rate_fixtures(fixtures, own_judgments(tmp_path, fixtures, random_pairs(contrary, count)))
-        for count in (5, 20, 150, 600)
-    ]
-    shares = [agreement(rated.pressure, unseen) for rated in ratings]
+    counts = 5, 20, 150, 600
+    rated = [rate(fixtures, own_judgments(tmp_path, fixtures, random_pairs(contrary, count))) for count in counts]
+    pressures = [pressure for pressure, _ in rated]
+    shares = [agreement(pressure, unseen) for pressure in pressures]
     assert shares == sorted(shares)
-    assert np.array_equal(ratings[0].pressure, rating.rate_fixtures(fixtures, Inputs()).pressure)
-    assert np.corrcoef(ratings[0].pressure, ratings[1].pressure)[0, 1] > 0.9
+    assert np.array_equal(pressures[0], rate(fixtures, Inputs())[0])
+    assert np.corrcoef(pressures[0], pressures[1])[0, 1] > 0.9
     assert shares[3] > 0.9
-    assert "agreement with judge ann" in ratings[3].metrics["metric"].tolist()
+    assert "agreement with judge ann" in rated[3][1]["metric"].tolist()
+
+
+def test_an_adapted_ranker_is_saved_whole_and_holds_until_what_it_learnt_from_changes(tmp_path, fixtures):
+    pairs = random_pairs(fixtures["form_against_elo"].to_numpy()[:100], 50)
+    own = own_judgments(tmp_path, fixtures, pairs)
+    (judged := rating.Judged.of(fixtures, own)).fit(tmp_path)
+    assert np.array_equal(rating.pressure_of(load_ranker(tmp_path), fixtures), rate(fixtures, own)[0])
+    assert rating.Judged.of(fixtures[:150], own).state == judged.state
+    assert rating.Judged.of(fixtures.assign(ambition=1), own).state != judged.state
+    pairs.iloc[0] = pairs.iloc[0].to_numpy()[::-1].copy()
+    assert rating.Judged.of(fixtures, own_judgments(tmp_path, fixtures, pairs)).state != judged.state
 
 
 def test_judgments_at_random_earn_no_held_out_agreement(tmp_path, fixtures):
     noise = random_pairs(np.random.default_rng(0).random(len(fixtures)), 300)
-    metrics = rating.rate_fixtures(fixtures, own_judgments(tmp_path, fixtures, noise)).metrics
+    _, metrics = rate(fixtures, own_judgments(tmp_path, fixtures, noise))
     assert metrics.set_index("metric")["value"]["agreement with this home's judges"] < 0.6
 
 
 def test_judgments_of_unknown_fixtures_are_reported(tmp_path, fixtures):
     own = own_judgments(tmp_path, fixtures.assign(team="Elsewhere"), pd.DataFrame({"more": [0], "less": [9]}))
-    ((file, problem),) = rating.rate_fixtures(fixtures, own).problems
+    ((file, problem),) = rating.unknown_fixtures(rating.own_pairs(own, fixtures))
     assert file.name == "own.csv"
     assert problem.endswith("1, from line 2")
 
@@ -95,7 +119,7 @@ def test_agreement_between_judges_counts_each_two_answers_to_a_pair():
 
 def test_questions_are_new_close_calls_with_some_from_another_judge(fixtures):
     inputs = ranker_inputs(fixtures)
-    scores = load_ranker(rating.REFERENCE).scores(inputs)
+    scores = load_ranker(rating.SHIPPED_RANKER).scores(inputs)
     others = pd.DataFrame({"judge": "bo", "low": [0], "high": [200]})
     asked = np.sort(list(islice(questions(inputs, scores, others, "ann", np.random.default_rng(0)), 30)))
     assert len(np.unique(asked, axis=0)) == 30
@@ -122,7 +146,7 @@ def test_stopping_the_command_loses_no_answer(tmp_path, monkeypatch, fixtures):
 
 def test_no_validation_fixture_is_among_the_training_fixtures():
     def judged(name):
-        rows = read_judgments(rating.REFERENCE / f"{name}.csv")
+        rows = read_judgments(rating.SHIPPED_JUDGMENTS / f"{name}.csv")
         return {(row[f"date_{side}"], row[f"team_{side}"]) for _, row in rows.iterrows() for side in "ab"}
 
     assert len(judged("validation")) == 20

@@ -1,6 +1,6 @@
 """All that was known about each team before each kick-off."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +32,8 @@ FORM = ["last_five", "form_points", "form_against_elo", "winless_run"]
 # All that the earlier seasons settle, when the present one's table is unknown.
 FROM_EARLIER = ["ambition", "desired_position", "last_season_position", "promoted"]
 
+League = Callable[[pd.DataFrame, list[FinalTable], dict[str, pd.DataFrame], Places | None], pd.DataFrame]
+
 
 @dataclass(frozen=True)
 class Features:
@@ -42,12 +44,16 @@ class Features:
 
 
 def pregame_features(
-    matches: pd.DataFrame, teams: pd.DataFrame, inputs: Inputs, places: Mapping[str, Places]
+    matches: pd.DataFrame,
+    teams: pd.DataFrame,
+    inputs: Inputs,
+    places: Mapping[str, Places],
+    league: League = league_features,
 ) -> Features:
     """A match without a date has no past, so it gets no context."""
     matches = matches.sort_values("match_id")
     undated = matches["kickoff"].isna()
-    found = _dated_features(matches[~undated].reset_index(drop=True), teams, inputs, places)
+    found = _dated_features(matches[~undated].reset_index(drop=True), teams, inputs, places, league)
     if not undated.any():
         return found
     sides = both_sides(history.match_games(matches[undated]))
@@ -58,7 +64,7 @@ def pregame_features(
 
 
 def _dated_features(
-    matches: pd.DataFrame, teams: pd.DataFrame, inputs: Inputs, places: Mapping[str, Places]
+    matches: pd.DataFrame, teams: pd.DataFrame, inputs: Inputs, places: Mapping[str, Places], league: League
 ) -> Features:
     problems = list(inputs.problems)
     if matches.empty:
@@ -102,7 +108,7 @@ def _dated_features(
 
     rows = sides[sides["match_id"].notna()].drop(columns="points").join(form)
     rows = rows.join(context.coach_features(rows, given["coaches"]))
-    rows = rows.join(_leagues(sides, previous, facts, places, problems))
+    rows = rows.join(_leagues(sides, previous, facts, places, league, problems))
     rows["rivalry"] = context.is_rivalry(rows, rivalries)
     if given["attendance"] is not None:
         rows["attendance"] = context.attendance(rows, given["attendance"])
@@ -152,6 +158,7 @@ def _leagues(
     previous: dict[int, int],
     facts: dict[str, pd.DataFrame],
     places: Mapping[str, Places],
+    league: League,
     problems: list[Problem],
 ) -> pd.DataFrame:
     columns = ["date", "club", "match_id", "competition", "elo", "elo_after", "points", "margin", "table_known"]
@@ -171,7 +178,7 @@ def _leagues(
             if seasons[number]["club"].nunique() > MOST_TEAMS or not seasons[number]["table_known"].iloc[-1]:
                 break
             earlier.append(tables.get(number) or tables.setdefault(number, final_table(seasons[number])))
-        rows = league_features(season, earlier, facts, places.get(name, KNOWN_PLACES.get(name)))
+        rows = league(season, earlier, facts, places.get(name, KNOWN_PLACES.get(name)))
         if not (known := season["table_known"][rows.index]).all():
             rows = pd.concat([rows[known], rows.loc[~known, FROM_EARLIER if earlier else []]])
         found.append(rows)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-import lightgbm as lgb
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from footy_dagster.pressure.pregame.simulation import OUTCOMES
+from footy_dagster.ratings.forest import FeatureMatrix, Forest
 
 FLOOR = 0.25
 MEDIAN_PRESSURE = FLOOR + (1 - FLOOR) / 2
@@ -95,18 +95,13 @@ def ranker_inputs(fixtures: pd.DataFrame) -> pd.DataFrame:
 class Ranker:
     """A weighted sum of tree models, and the sorted scores of the fixtures that fix its percentiles."""
 
-    stages: tuple[tuple[float, lgb.Booster], ...]
+    stages: tuple[tuple[float, Forest], ...]
     scale: np.ndarray
 
     def scores(self, inputs: pd.DataFrame) -> np.ndarray:
         """The difference of two scores is the log-odds that a judge picks the first."""
-        return np.sum(
-            [
-                weight * np.asarray(trees.predict(inputs[trees.feature_name()].to_numpy(), num_threads=1))
-                for weight, trees in self.stages
-            ],
-            axis=0,
-        )
+        matrix = FeatureMatrix(list(inputs), np.ascontiguousarray(inputs.to_numpy(np.float32).T))
+        return np.sum([weight * trees.scores(matrix).astype(float) for weight, trees in self.stages], axis=0)
 
     def pressure(self, inputs: pd.DataFrame) -> np.ndarray:
         """0.25 + 0.75 x the score's percentile."""
@@ -133,8 +128,10 @@ def adapt_ranker(default: Ranker, inputs: pd.DataFrame, pairs: pd.DataFrame) -> 
     return Ranker((*faded, (1.0, trees)), default.scale)
 
 
-def _boost(inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds: int, extra: dict) -> lgb.Booster:
+def _boost(inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds: int, extra: dict) -> Forest:
     """Minimise the sum of -ln logistic(score of more - score of less), with one row for each fixture."""
+    import lightgbm as lgb
+
     rows, places = np.unique(pairs[["more", "less"]].to_numpy(), return_inverse=True)
     more, less = places.reshape(-1, 2).T
 
@@ -144,15 +141,17 @@ def _boost(inputs: pd.DataFrame, pairs: pd.DataFrame, start: np.ndarray, rounds:
         return np.bincount(both, np.r_[-wrong, wrong]), np.bincount(both, np.tile(wrong * (1 - wrong), 2))
 
     fixtures = lgb.Dataset(inputs.iloc[rows], init_score=start[rows])
-    return lgb.train({**PARAMETERS, **extra, "objective": pairwise_loss}, fixtures, rounds)
+    return Forest.of(lgb.train({**PARAMETERS, **extra, "objective": pairwise_loss}, fixtures, rounds))
 
 
 def save_ranker(ranker: Ranker, folder: Path) -> None:
-    ((_, trees),) = ranker.stages
-    trees.save_model(folder / "ranker.txt")
+    for number, (_, trees) in enumerate(ranker.stages):
+        (folder / f"stage-{number}.txt").write_text(trees.booster)
+    np.savetxt(folder / "weights.txt", [weight for weight, _ in ranker.stages], fmt="%.17g")
     np.savetxt(folder / "scale.txt", ranker.scale, fmt="%.17g")
 
 
 def load_ranker(folder: Path) -> Ranker:
-    trees = lgb.Booster(model_str=(folder / "ranker.txt").read_text())
-    return Ranker(((1.0, trees),), np.loadtxt(folder / "scale.txt"))
+    weights = enumerate(np.loadtxt(folder / "weights.txt", ndmin=1))
+    stages = tuple((weight, Forest((folder / f"stage-{number}.txt").read_text())) for number, weight in weights)
+    return Ranker(stages, np.loadtxt(folder / "scale.txt", ndmin=1))
