@@ -45,6 +45,17 @@ def assert_is_game(match):
     assert list(match.in_play) == list(GAME.alive)
 
 
+@pytest.mark.parametrize("words", [("Alive", "Dead"), ("Y", "N"), (1.0, 0.0)])
+def test_in_play_may_be_in_other_words(words):
+    rows = table()
+    assert_is_game(match_from_table(rows.assign(in_play=np.where(rows["in_play"], *words))))
+
+
+def test_an_unknown_word_for_in_play_is_named():
+    with pytest.raises(BadFile, match="has 'on' for in_play"):
+        match_from_table(table().assign(in_play="on"))
+
+
 def test_rows_may_come_in_any_order_and_twice():
     assert_is_game(match_from_table(pd.concat([table(), table()]).sample(frac=1, random_state=0)))
 

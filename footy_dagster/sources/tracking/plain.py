@@ -15,7 +15,8 @@ from footy_dagster.sources.tracking.squads import AWAY, HOME, NOBODY, UNIDENTIFI
 from footy_dagster.sources.tracking.versions import MatchFiles
 
 NO_TEAMS = ("ball", "referee", "referees", "official", "officials")
-TRUTHS = dict.fromkeys(("true", "t", "1", "yes"), 1) | dict.fromkeys(("false", "f", "0", "no"), 0)
+IN_PLAY, DEAD = ("true", "t", "1", "yes", "y", "alive", "live"), ("false", "f", "0", "no", "n", "dead")
+TRUTHS = dict.fromkeys(IN_PLAY, 1) | dict.fromkeys(DEAD, 0)
 LONGEST_PERIOD_SECONDS = 75 * 60
 STEADY_FRAMES = 250
 # With more places than this so far off the pitch, they are measured in another way.
@@ -35,6 +36,13 @@ def _numbers(table: pd.DataFrame, name: str, source: Path) -> np.ndarray:
         column = column.astype("string[pyarrow]").str.strip().str.replace(",", ".").replace("", None)
     with reading(source, f"tracking, whose {name} must be numbers", ValueError), np.errstate(over="ignore"):
         return column.astype("float64[pyarrow]").to_numpy(np.float32 if name in "xyz" else float, na_value=np.nan)
+
+
+def _in_play(column: pd.Series, source: Path) -> np.ndarray:
+    texts = _texts(column)
+    if unknown := [text for text in texts.values if text and text.lower() not in TRUTHS]:
+        raise BadFile(source, f"has {unknown[0][:30]!r} for in_play, which must be true or false, or alive or dead")
+    return texts.map(TRUTHS, np.nan)
 
 
 def _people(teams: Texts, ids: Texts, is_ball: np.ndarray, source: Path) -> tuple[Squads, np.ndarray]:
@@ -81,7 +89,7 @@ def _assembled(table: pd.DataFrame, source: Path) -> TrackedMatch:
         return per_frame(len(first), row[known], values[known])
 
     height = _numbers(table, "z", source) if "z" in table else x * np.nan
-    in_play = of_frames(_texts(table["in_play"]).map(TRUTHS, np.nan), row >= 0) if "in_play" in table else None
+    in_play = of_frames(_in_play(table["in_play"], source), row >= 0) if "in_play" in table else None
     ball = [of_frames(values, is_ball) for values in (x, y, height)]
     frames = Frames(frame[first], period[first], seconds[first], ball, in_play=in_play)
     return assemble(source, squads, frames, [Sightings(row, who, x, y)], origin=(0.0, 0.0))
