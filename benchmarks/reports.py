@@ -69,10 +69,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     home = Home.at(options.home)
-    check_warehouse(home)
+    measured = {name: [measure(words, home) for _ in range(options.runs)] for name, words in commands(home).items()}
+    check_warehouse(home)  # Afterwards, as a child's peak memory starts from its parent's.
     print(f"{'':22}{'seconds':>9}{'CPU':>7}{'MB':>7}")
-    for name, arguments in commands(home).items():
-        runs = [measure(arguments, home) for _ in range(options.runs)]
+    for name, runs in measured.items():
         wall, cpu, memory = map(median, zip(*runs, strict=True))
         print(f"{name:22}{wall:9.1f}{cpu:7.1f}{memory:7.0f}")
 
