@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.special import expit
 
 from footy_dagster.pressure.pregame.simulation import OUTCOMES
-from footy_dagster.ratings.forest import FeatureMatrix, Forest
+from footy_dagster.ratings.features import as_matrix
+from footy_dagster.ratings.forest import Forest
 
 FLOOR = 0.25
 MEDIAN_PRESSURE = FLOOR + (1 - FLOOR) / 2
@@ -100,7 +101,7 @@ class Ranker:
 
     def scores(self, inputs: pd.DataFrame) -> np.ndarray:
         """The difference of two scores is the log-odds that a judge picks the first."""
-        matrix = FeatureMatrix(list(inputs), np.ascontiguousarray(inputs.to_numpy(np.float32).T))
+        matrix = as_matrix({name: inputs[name].to_numpy() for name in inputs})
         return np.sum([weight * trees.scores(matrix).astype(float) for weight, trees in self.stages], axis=0)
 
     def pressure(self, inputs: pd.DataFrame) -> np.ndarray:
