@@ -18,10 +18,13 @@ def reference(
     from footy_dagster.actions import roles
     from footy_dagster.actions.tables import ACTIONS, MATCHES, PLAYERS
     from footy_dagster.commands.build import build_home
+    from footy_dagster.sources.club_inputs import judgment_files
     from footy_dagster.storage.models import RECORD_FILE, Model
     from footy_dagster.storage.store import Store
 
     home = Home.at()
+    if own := judgment_files(home):
+        raise FootyError(f"The shipped ranker would learn from {own[0]}. Use a home without judgments of its own.")
     store = Store(home.tables)
     with taking_turns(home):
         build_home(home, refit=True)

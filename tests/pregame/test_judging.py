@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from footy_dagster.actions.tables import MATCHES, TEAMS
 from footy_dagster.commands.judge import judge
+from footy_dagster.commands.reference import reference
+from footy_dagster.errors import FootyError
 from footy_dagster.pressure.pregame import rating
 from footy_dagster.pressure.pregame.judgments import agreement, agreement_between_judges
 from footy_dagster.pressure.pregame.questions import questions
@@ -72,6 +74,14 @@ def test_another_league_gets_the_reference_ranker_and_says_so(fixtures):
     stakes = ranker_inputs(fixtures)["top_stake"]
     assert pressure[stakes > 0.3].mean() > pressure[stakes == 0].mean() + 0.3
     assert not rating.Judged.of(fixtures, Inputs()).match_ids
+
+
+def test_a_homes_own_judgments_are_never_shipped(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTY_HOME", str(tmp_path))
+    Home.at().judgments_file.touch()
+    with pytest.raises(FootyError, match="without judgments of its own"):
+        reference(tmp_path / "shipped")
+    assert not (tmp_path / "shipped").exists()
 
 
 def test_own_judgments_take_over_as_they_grow(tmp_path, fixtures):
